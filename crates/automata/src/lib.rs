@@ -1,0 +1,1 @@
+//! Numeration systems and automata that decide arithmetic, for lastmove.

@@ -1,0 +1,1 @@
+//! Search and theorems for board games, for lastmove.

@@ -1,0 +1,3 @@
+//! The `lastmove` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Guesses short formulas for sets of positions, for lastmove.

@@ -1,0 +1,1 @@
+//! Grundy values and periods of heap games, for lastmove.

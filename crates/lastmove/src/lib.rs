@@ -1,0 +1,1 @@
+//! Solves two-player combinatorial games: rules in, theorem out.

@@ -1,0 +1,1 @@
+//! Finds and proves theorems about pile games, for lastmove.

@@ -1,0 +1,1 @@
+//! Tables of outcomes for pile games, for lastmove.

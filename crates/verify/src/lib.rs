@@ -1,0 +1,1 @@
+//! The certificate format of lastmove, and its independent checker.
