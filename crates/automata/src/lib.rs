@@ -1,1 +1,30 @@
-//! Numeration systems and automata that decide arithmetic, for lastmove.
+//! Numeration systems, and automata that decide first-order arithmetic in them.
+//!
+//! An [`Automaton`] is a set of tuples of natural numbers, written in one [`Numeration`] with the
+//! most significant digit first. A [`Compiler`] turns a [`Formula`] into the automaton of the
+//! tuples that satisfy it.
+//!
+//! This crate is a part of `lastmove`, which is the interface for programs.
+
+mod automaton;
+mod compile;
+mod constraint;
+mod count;
+mod eliminate;
+mod formula;
+mod limits;
+mod linear;
+mod members;
+mod minimise;
+mod numeration;
+mod product;
+mod project;
+pub mod relations;
+
+pub use automaton::{Automaton, Track};
+pub use compile::Compiler;
+pub use count::Tally;
+pub use formula::Formula;
+pub use limits::{Exceeded, Limits};
+pub use linear::Linear;
+pub use numeration::Numeration;

@@ -1,0 +1,212 @@
+//! From a formula to the automaton of the natural numbers that satisfy it.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_traits::{One, Signed};
+use rustc_hash::FxHashMap;
+
+use crate::constraint::{Sign, compare, congruence};
+use crate::{Automaton, Exceeded, Formula, Limits, Linear, Numeration, Track};
+
+/// Tracks from here on hold the arguments of a relation while it is applied.
+const ARGUMENTS: Track = 1 << 30;
+
+/// Atoms with more transitions than this are not remembered.
+const LARGEST_REMEMBERED: usize = 1 << 20;
+
+/// Compiles formulas in one numeration, and remembers the atoms that it has built.
+pub struct Compiler<'a> {
+    numeration: Numeration,
+    limits: &'a Limits<'a>,
+    /// Atoms over the tracks 0, 1, ..., so that one serves for all its renamings.
+    atoms: RefCell<FxHashMap<Formula, Automaton>>,
+}
+
+impl<'a> Compiler<'a> {
+    /// A compiler whose constructions keep within `limits`.
+    pub fn new(numeration: Numeration, limits: &'a Limits<'a>) -> Self {
+        Compiler { numeration, limits, atoms: RefCell::default() }
+    }
+
+    /// The automaton of `formula`, whose free variables are taken to be natural numbers.
+    ///
+    /// A variable on which the formula plainly does not depend may have no track.
+    pub fn compile(&self, formula: &Formula) -> Result<Automaton, Exceeded> {
+        self.limits.spend(16)?;
+        if let Some(holds) = evident(formula) {
+            return Ok(Automaton::constant(self.numeration, holds));
+        }
+        match formula {
+            Formula::Bool(holds) => Ok(Automaton::constant(self.numeration, *holds)),
+            Formula::Zero(form) | Formula::Natural(form) | Formula::Multiple(form, _) => {
+                self.atom(formula, form)
+            }
+            Formula::Relation(set, arguments) => self.apply(set, arguments),
+            Formula::Not(inner) => self.compile(inner)?.not(self.limits),
+            Formula::And(parts) => self.conjoin(parts),
+            Formula::Or(parts) => self.unite(&group(parts)),
+            Formula::Exists(variables, body) => self.quantify(variables, body, 0),
+        }
+    }
+
+    fn atom(&self, formula: &Formula, form: &Linear) -> Result<Automaton, Exceeded> {
+        let terms = (0..).zip(&form.terms).map(|(track, term)| (track, term.1.clone())).collect();
+        let shape = Linear { terms, constant: form.constant.clone() };
+        let key = match formula {
+            Formula::Zero(_) => Formula::Zero(shape.clone()),
+            Formula::Multiple(_, modulus) => Formula::Multiple(shape.clone(), modulus.clone()),
+            _ => Formula::Natural(shape.clone()),
+        };
+        let names: Vec<Track> = form.terms.iter().map(|term| term.0).collect();
+        if let Some(known) = self.atoms.borrow().get(&key) {
+            return known.renamed(&names, self.limits);
+        }
+        let built = match &key {
+            Formula::Zero(_) => compare(self.numeration, &shape, Sign::Zero, self.limits),
+            Formula::Multiple(_, m) => congruence(self.numeration, &[&shape], m, self.limits),
+            _ => compare(self.numeration, &shape, Sign::Natural, self.limits),
+        }?;
+        let renamed = built.renamed(&names, self.limits);
+        if built.size() <= LARGEST_REMEMBERED {
+            self.atoms.borrow_mut().insert(key, built);
+        }
+        renamed
+    }
+
+    /// An argument that is more than a new variable gets a track, tied to it by an equation.
+    fn apply(&self, set: &Arc<Automaton>, arguments: &[Linear]) -> Result<Automaton, Exceeded> {
+        let mut names: Vec<Track> = Vec::new();
+        for (spare, argument) in (ARGUMENTS..).zip(arguments) {
+            names.push(argument.as_variable().filter(|v| !names.contains(v)).unwrap_or(spare));
+        }
+        if !names.is_sorted() && names.len() > 3 {
+            names = (ARGUMENTS..).take(names.len()).collect();
+        }
+        let mut result = set.renamed(&names, self.limits)?;
+        for (&name, argument) in names.iter().zip(arguments).filter(|(n, _)| **n >= ARGUMENTS) {
+            let equation =
+                self.compile(&Formula::zero(argument.clone() - Linear::variable(name)))?;
+            result = result.and(&equation, self.limits)?.exists(&[name], self.limits)?;
+        }
+        Ok(result)
+    }
+
+    fn conjoin(&self, parts: &[Formula]) -> Result<Automaton, Exceeded> {
+        if parts.iter().any(|part| evident(part) == Some(false)) {
+            return Ok(Automaton::constant(self.numeration, false));
+        }
+        // Thin sets first: they keep the products small.
+        let mut parts: Vec<&Formula> = parts.iter().collect();
+        parts.sort_by_key(|part| match part {
+            Formula::Zero(form) | Formula::Natural(form) if form.terms.len() == 1 => (0, 0),
+            Formula::Zero(form) => (1, form.terms.len()),
+            Formula::Relation(..) => (2, 0),
+            Formula::Natural(form) => (3, form.terms.len()),
+            _ => (4, 0),
+        });
+        parts.dedup();
+        let mut result = Automaton::constant(self.numeration, true);
+        for part in parts {
+            result = match part {
+                Formula::Not(inner) => result.minus(&self.compile(inner)?, self.limits)?,
+                _ => result.and(&self.compile(part)?, self.limits)?,
+            };
+            if result.is_empty() {
+                return Ok(Automaton::constant(self.numeration, false));
+            }
+        }
+        Ok(result)
+    }
+
+    /// Unites by halves, so that a long list costs little more than its result.
+    fn unite(&self, parts: &[Alternative<'_>]) -> Result<Automaton, Exceeded> {
+        match parts {
+            [] => Ok(Automaton::constant(self.numeration, false)),
+            [Alternative::Other(only)] => self.compile(only),
+            [Alternative::Residues(forms, modulus)] => {
+                congruence(self.numeration, forms, modulus, self.limits)
+            }
+            _ => {
+                let (left, right) = parts.split_at(parts.len() / 2);
+                match (self.unite(left)?, self.unite(right)?) {
+                    (empty, other) | (other, empty) if empty.is_empty() => Ok(other),
+                    (left, right) => left.or(&right, self.limits),
+                }
+            }
+        }
+    }
+
+    /// Tracks hold natural numbers, so each variable from `next` on is tried as `v` and `-1 - v`.
+    fn quantify(
+        &self,
+        variables: &[Track],
+        body: &Formula,
+        next: usize,
+    ) -> Result<Automaton, Exceeded> {
+        let Some(&variable) = variables.get(next) else {
+            return self.compile(body)?.exists(variables, self.limits);
+        };
+        let positive = self.quantify(variables, body, next + 1)?;
+        if is_natural(variable, body) {
+            return Ok(positive);
+        }
+        let flipped = body
+            .substituted(variable, &(-Linear::variable(variable) + -1), &BigInt::one())
+            .ok_or(Exceeded::Size)?;
+        positive.or(&self.quantify(variables, &flipped, next + 1)?, self.limits)
+    }
+}
+
+/// A part of a disjunction.
+enum Alternative<'a> {
+    /// Congruences that differ only in their constants, and so share one automaton.
+    Residues(Vec<&'a Linear>, &'a BigInt),
+    Other(&'a Formula),
+}
+
+fn group(parts: &[Formula]) -> Vec<Alternative<'_>> {
+    let mut congruences: BTreeMap<_, Vec<&Linear>> = BTreeMap::new();
+    let mut others = Vec::new();
+    for part in parts {
+        match part {
+            Formula::Multiple(form, modulus) => {
+                congruences.entry((modulus, &form.terms)).or_default().push(form);
+            }
+            _ => others.push(Alternative::Other(part)),
+        }
+    }
+    let residues = |((modulus, _), forms)| Alternative::Residues(forms, modulus);
+    congruences.into_iter().map(residues).chain(others).collect()
+}
+
+/// Whether `formula` plainly fails where `variable` is negative.
+fn is_natural(variable: Track, formula: &Formula) -> bool {
+    match formula {
+        Formula::Natural(form) => {
+            !form.constant.is_positive()
+                && matches!(&form.terms[..], [(v, c)] if *v == variable && c.is_positive())
+        }
+        Formula::Relation(_, forms) => forms.iter().any(|f| f.as_variable() == Some(variable)),
+        Formula::And(parts) => parts.iter().any(|part| is_natural(variable, part)),
+        _ => false,
+    }
+}
+
+/// The truth of an atom whose signs alone settle it for all natural numbers.
+fn evident(formula: &Formula) -> Option<bool> {
+    let all = |form: &Linear, test: fn(&BigInt) -> bool| form.terms.iter().all(|t| test(&t.1));
+    let below = |form: &Linear| form.constant.is_negative() && all(form, BigInt::is_negative);
+    match formula {
+        Formula::Natural(form) | Formula::Zero(form) if below(form) => Some(false),
+        Formula::Natural(form) if !form.constant.is_negative() => {
+            all(form, BigInt::is_positive).then_some(true)
+        }
+        Formula::Zero(form) if form.constant.is_positive() => {
+            all(form, BigInt::is_positive).then_some(false)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,81 @@
+//! Counting the members of a box, by dynamic programming over the digits of its corners.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use num_traits::One;
+
+use crate::automaton::DEAD;
+use crate::{Automaton, Exceeded, Limits};
+
+/// How many members there are, and what one track adds up to over them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// The number of members.
+    pub count: BigUint,
+    /// The sum of the chosen track.
+    pub sum: BigUint,
+}
+
+impl Automaton {
+    /// Tallies the members whose `i`-th number is in `low[i]..=high[i]`, summing the `summed`-th.
+    pub fn tally(
+        &self,
+        low: &[BigUint],
+        high: &[BigUint],
+        summed: Option<usize>,
+        limits: &Limits<'_>,
+    ) -> Result<Tally, Exceeded> {
+        let width = self.tracks.len();
+        let rows = self.numeration.aligned(&[low, high].concat());
+        let (a, b) = self.numeration.coefficients();
+        // A key is a node, with the tracks that have so far followed their low and their high
+        // corner. A value is a count, with the sum as it stands and as it would a round later.
+        let mut paths = BTreeMap::new();
+        let none = BigUint::default;
+        paths.insert((self.start, u64::MAX, u64::MAX), [BigUint::one(), none(), none()]);
+        for round in 0..rows.first().map_or(0, Vec::len) {
+            for layer in 0..width {
+                let (least, most, bit) =
+                    (rows[layer][round], rows[width + layer][round], 1 << layer);
+                limits.hold(paths.len() * (128 + 3 * round * width))?;
+                for ((node, on_low, on_high), [count, now, later]) in std::mem::take(&mut paths) {
+                    limits.spend(8 + count.bits() as usize / 64)?;
+                    let (now, later) = if layer == 0 {
+                        (later.clone(), later * a + now * b)
+                    } else {
+                        (now, later)
+                    };
+                    let first = if on_low & bit == 0 { 0 } else { least };
+                    let last =
+                        if on_high & bit == 0 { self.numeration.radix() as u8 - 1 } else { most };
+                    for digit in (first..=last).filter(|&d| self.next(layer, node, d) != DEAD) {
+                        let still =
+                            |on: u64, corner: u8| if digit == corner { on } else { on & !bit };
+                        let key = (
+                            self.next(layer, node, digit),
+                            still(on_low, least),
+                            still(on_high, most),
+                        );
+                        let entry: &mut [BigUint; 3] = paths.entry(key).or_default();
+                        entry[0] += &count;
+                        entry[1] += &now;
+                        entry[2] += &later;
+                        if summed == Some(layer) {
+                            entry[1] += &count * digit;
+                            entry[2] += &count * (usize::from(digit) * self.numeration.radix());
+                        }
+                    }
+                }
+            }
+        }
+        let mut tally = Tally::default();
+        for ((node, ..), [count, sum, _]) in paths {
+            if self.accepting[node as usize] {
+                tally.count += count;
+                tally.sum += sum;
+            }
+        }
+        Ok(tally)
+    }
+}

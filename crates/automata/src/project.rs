@@ -1,0 +1,120 @@
+//! Existential quantification: dropping tracks, and the subset construction.
+//!
+//! A dropped number may be longer than all that are kept, so the start is every state that
+//! zeros on the kept tracks reach. The cost is exponential at worst; sets that are right about
+//! a game seldom come near that.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::automaton::DEAD;
+use crate::{Automaton, Exceeded, Limits, Track};
+
+/// Follows transitions from sets of nodes.
+pub(crate) struct Walker<'a> {
+    automaton: &'a Automaton,
+    seen: Vec<u64>,
+    clock: u64,
+}
+
+impl<'a> Walker<'a> {
+    pub(crate) fn new(automaton: &'a Automaton) -> Self {
+        let nodes = automaton.layers.iter().map(Vec::len).max().unwrap_or(0);
+        Walker { automaton, seen: vec![0; nodes / automaton.numeration.radix()], clock: 0 }
+    }
+
+    /// The live nodes that `digit`, or any digit, leads to from `nodes`, in no order.
+    pub(crate) fn step(&mut self, layer: usize, nodes: &[u32], digit: Option<u8>) -> Vec<u32> {
+        self.clock += 1;
+        self.seen[DEAD as usize] = self.clock;
+        let mut reached = Vec::with_capacity(nodes.len());
+        for &node in nodes {
+            let all = self.automaton.successors(layer, node);
+            for &target in digit.map_or(all, |digit| &all[usize::from(digit)..][..1]) {
+                if std::mem::replace(&mut self.seen[target as usize], self.clock) != self.clock {
+                    reached.push(target);
+                }
+            }
+        }
+        reached
+    }
+
+    /// The states reached by rounds that have 0 in the layers for which `zero` holds.
+    pub(crate) fn after_zeros(
+        &mut self,
+        zero: impl Fn(usize) -> bool,
+        limits: &Limits<'_>,
+    ) -> Result<Vec<u32>, Exceeded> {
+        let mut known = vec![false; self.automaton.accepting.len()];
+        let (mut states, mut fresh) = (Vec::new(), vec![self.automaton.start]);
+        while !fresh.is_empty() {
+            fresh.retain(|&state| !std::mem::replace(&mut known[state as usize], true));
+            states.extend_from_slice(&fresh);
+            for layer in 0..self.automaton.tracks.len() {
+                limits.spend(fresh.len())?;
+                fresh = self.step(layer, &fresh, zero(layer).then_some(0));
+            }
+        }
+        states.sort_unstable();
+        Ok(states)
+    }
+}
+
+impl Automaton {
+    /// The tuples that some values of the tracks `dropped` complete to a member.
+    pub fn exists(&self, dropped: &[Track], limits: &Limits<'_>) -> Result<Automaton, Exceeded> {
+        let kept: Vec<usize> =
+            (0..self.tracks.len()).filter(|&j| !dropped.contains(&self.tracks[j])).collect();
+        if kept.len() == self.tracks.len() {
+            return Ok(self.clone());
+        } else if kept.is_empty() {
+            return Ok(Automaton::constant(self.numeration, !self.is_empty()));
+        }
+        let (width, radix) = (kept.len(), self.numeration.radix());
+        let mut walker = Walker::new(self);
+        let start: Rc<[u32]> = walker.after_zeros(|layer| kept.contains(&layer), limits)?.into();
+
+        let mut ids: Vec<FxHashMap<Rc<[u32]>, u32>> = vec![FxHashMap::default(); width];
+        let mut layers = vec![vec![DEAD; radix]; width];
+        let mut accepting = vec![false];
+        ids[0].insert(start.clone(), 1);
+        let (mut frontier, mut layer, mut bytes) = (vec![start], 0, 0);
+        while !frontier.is_empty() {
+            let next = (layer + 1) % width;
+            let end = if next == 0 { self.tracks.len() } else { kept[next] };
+            for subset in std::mem::take(&mut frontier) {
+                bytes += 4 * subset.len() + 96 + 16 * radix;
+                limits.hold(bytes)?;
+                let mut nodes = subset.to_vec();
+                if layer == 0 {
+                    accepting.push(nodes.iter().any(|&state| self.accepting[state as usize]));
+                    nodes = (0..kept[0]).fold(nodes, |nodes, j| walker.step(j, &nodes, None));
+                }
+                for digit in 0..radix as u8 {
+                    let read = walker.step(kept[layer], &nodes, Some(digit));
+                    let mut reached =
+                        (kept[layer] + 1..end).fold(read, |nodes, j| walker.step(j, &nodes, None));
+                    limits.spend(2 + (nodes.len() + reached.len()) / 4)?;
+                    reached.sort_unstable();
+                    let id = if reached.is_empty() {
+                        DEAD
+                    } else if let Some(&id) = ids[next].get(&reached[..]) {
+                        id
+                    } else {
+                        let (subset, id) = (Rc::from(reached), ids[next].len() as u32 + 1);
+                        frontier.push(Rc::clone(&subset));
+                        ids[next].insert(subset, id);
+                        id
+                    };
+                    layers[layer].push(id);
+                }
+            }
+            layer = next;
+        }
+        drop(ids);
+        let tracks = kept.iter().map(|&j| self.tracks[j]).collect();
+        Automaton { numeration: self.numeration, tracks, layers, accepting, start: 1 }
+            .minimised(limits)
+    }
+}
