@@ -1,0 +1,103 @@
+//! Powers, valuations and digit sums in one base.
+
+use super::nim::OR;
+use super::{Breadth, Library};
+use crate::Vocabulary;
+use crate::syntax::{Function, Notation, Term};
+
+pub(super) static POWER: Function =
+    Function::new("is_power", 5, |x| i64::from(is_power(x[0], x[1]))).test();
+/// A quotient is a whole power.
+pub(super) static POWER_TIMES: Function = Function::new("is_power([0]/[1], {2})", 7, |x| {
+    i64::from(x[1] > 0 && x[0] % x[1] == 0 && is_power(x[0] / x[1], x[2]))
+})
+.written(Notation::Pattern)
+.test();
+static VALUATION: Function = Function::new("valuation", 5, |x| valuation(x[0], x[1]));
+/// The greatest power of the base that divides a number.
+static PART: Function =
+    Function::new("{1}^valuation({0}, {1})", 8, |x| x[1].pow(valuation(x[0], x[1]) as u32))
+        .written(Notation::Pattern);
+static POPCOUNT: Function = Function::new("popcount", 6, |x| i64::from(x[0].count_ones()));
+static DIGIT_SUM: Function = Function::new("digitsum", 6, |x| {
+    std::iter::successors(Some(x[0]), |&n| (n > 0).then(|| n / x[1])).map(|n| n % x[1]).sum()
+});
+
+fn valuation(mut n: i64, base: i64) -> i64 {
+    let mut count = 0;
+    while n != 0 && n % base == 0 {
+        n /= base;
+        count += 1;
+    }
+    count
+}
+
+fn is_power(n: i64, base: i64) -> bool {
+    n > 0 && base.pow(valuation(n, base) as u32) == n
+}
+
+/// The bases that the vocabulary and the rules suggest.
+pub(super) fn bases(library: &Library) -> Vec<i64> {
+    let usable = |base: &i64| (2..=1000).contains(base);
+    match library.evidence.problem.vocabulary {
+        Vocabulary::Digits { base } => i64::try_from(base).into_iter().filter(usable).collect(),
+        Vocabulary::Provable | Vocabulary::Any => {
+            let given = library.evidence.constants.iter().copied().filter(|&c| c > 3);
+            let bases = [2, 3].into_iter().chain(given).chain([5, 10]).filter(usable);
+            bases.take(library.pick([1, 3, 6])).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn offer(library: &mut Library) {
+    for base in bases(library) {
+        let need = Vocabulary::Digits { base: base as u64 };
+        let quantities = library.quantities();
+        let reach =
+            if quantities.len() == 1 { library.pick([1, 3, 5]) } else { library.pick([0, 1, 2]) };
+        let factors =
+            if quantities.len() == 1 { library.pick([3, 7, 15]) } else { library.pick([1, 1, 5]) };
+        let valued = |term: &Term| VALUATION.of([term.clone(), Term::int(base)]);
+        let (mut powers, mut valuations) = (Vec::new(), Vec::new());
+        for quantity in &quantities {
+            for shifted in (-reach..=reach).map(|offset| quantity.plus(offset)) {
+                for ratio in [base, base * base] {
+                    powers.push(POWER.of([shifted.clone(), Term::int(ratio)]));
+                    for factor in (2..=factors).filter(|factor| factor % ratio != 0) {
+                        powers.push(POWER_TIMES.of([
+                            shifted.clone(),
+                            Term::int(factor),
+                            Term::int(ratio),
+                        ]));
+                    }
+                }
+                valuations
+                    .extend((2..=library.pick([2, 2, 4])).map(|m| valued(&shifted).modulo(m)));
+            }
+            if library.breadth > Breadth::Narrow {
+                let sum = match base {
+                    2 => POPCOUNT.of([quantity.clone()]),
+                    _ => DIGIT_SUM.of([quantity.clone(), Term::int(base)]),
+                };
+                valuations.extend([sum.modulo(2), sum.modulo(3)]);
+            }
+        }
+        for [a, b] in library.pairs() {
+            for offset in -library.pick([0, 1, 1])..=1 {
+                let (x, y) = (a.plus(offset), b.plus(offset));
+                let part = |term: &Term| PART.of([term.clone(), Term::int(base)]);
+                valuations.extend([
+                    valued(&x).minus(&valued(&y)),
+                    a.minus(&part(&y)),
+                    b.minus(&part(&x)),
+                ]);
+                if base == 2 && library.breadth > Breadth::Narrow {
+                    valuations.push(valued(&OR.of([a.clone(), b.clone()]).plus(offset)).modulo(2));
+                }
+            }
+        }
+        library.add_best(need, powers, library.pick([4, 12, 40]));
+        library.add_best(need, valuations, library.pick([4, 12, 40]));
+    }
+}

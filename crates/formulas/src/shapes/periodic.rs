@@ -1,0 +1,87 @@
+//! Eventually periodic sequences.
+//!
+//! The Z-function of the reversed sequence gives, for every period at once, how far back from the
+//! end it holds. The period that leaves the least to write down wins. This takes linear time.
+
+use super::cases::residues;
+use crate::syntax::{Formula, Term};
+
+/// A sequence of labels that repeats from some point on.
+pub(crate) struct Periodic {
+    /// The labels before the repetition starts.
+    head: Vec<Option<bool>>,
+    /// The later labels, by the remainder of their index.
+    cycle: Vec<Option<bool>>,
+}
+
+impl Periodic {
+    /// The shortest description, if the sequence is at least twice as long as it.
+    pub fn fit(labels: &[Option<bool>]) -> Option<Periodic> {
+        let length = labels.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        if 2 * length <= labels.len() {
+            return Some(Periodic { head: labels[..length].to_vec(), cycle: vec![None] });
+        }
+        let back: Vec<u8> =
+            labels[..length].iter().rev().map(|label| label.map_or(2, u8::from)).collect();
+        let mut matched = vec![0; length / 2 + 1];
+        let (mut from, mut to) = (0, 0);
+        let mut best = (length, 0);
+        for period in 1..=length / 2 {
+            if period >= best.0 {
+                break;
+            }
+            let mut run = if period < to { matched[period - from].min(to - period) } else { 0 };
+            while period + run < length && back[run] == back[period + run] {
+                run += 1;
+            }
+            matched[period] = run;
+            if period + run > to {
+                (from, to) = (period, period + run);
+            }
+            best = best.min((length - run, period));
+        }
+        let (described, period) = best;
+        if period == 0 || 2 * described > length {
+            return None;
+        }
+        let start = described - period;
+        let mut cycle = labels[start..described].to_vec();
+        cycle.rotate_right(start % period);
+        Some(Periodic { head: labels[..start].to_vec(), cycle })
+    }
+
+    pub fn period(&self) -> i64 {
+        self.cycle.len() as i64
+    }
+
+    /// Whether any label is known.
+    pub fn exists(&self) -> bool {
+        self.head.iter().chain(&self.cycle).any(Option::is_some)
+    }
+
+    /// The cheapest formula in the index: the cycle with its exceptions, or from a threshold on.
+    pub fn formula(&self, index: &Term) -> Formula {
+        let cycle = residues(index, &self.cycle);
+        let regular = |i: usize| self.cycle[i % self.cycle.len()] == Some(true);
+        let list = |test: &dyn Fn(usize, bool) -> bool| {
+            let known = self.head.iter().enumerate();
+            let chosen = known.filter(|(i, label)| label.is_some_and(|label| test(*i, label)));
+            chosen.map(|(i, _)| i as i64).collect::<Vec<_>>()
+        };
+        let among = |list: &[i64]| match *list {
+            [0, .., last] if last + 1 == list.len() as i64 => Formula::range(index, i64::MIN, last),
+            _ => Formula::among(index, list),
+        };
+        let missing = list(&|i, label| !label && regular(i));
+        let extra = list(&|i, label| label && !regular(i));
+        let start = missing.last().map_or(0, |last| last + 1);
+        let early = list(&|i, label| label && ((i as i64) < start || !regular(i)));
+        let late = Formula::range(index, start, i64::MAX);
+        let options = [
+            Formula::any([among(&extra), Formula::all([cycle.clone(), among(&missing).negated()])]),
+            Formula::any([among(&early), Formula::all([late, cycle])]),
+        ];
+        let [excepted, threshold] = options;
+        if threshold.cost() < excepted.cost() { threshold } else { excepted }
+    }
+}

@@ -1,0 +1,256 @@
+//! Integer terms in the piles.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+
+use super::{Formula, Surd};
+
+/// How a function is written.
+#[derive(Debug)]
+pub(crate) enum Notation {
+    /// `name(x, y)`.
+    Call,
+    /// `x name y`, binding more loosely than a sum.
+    Infix,
+    /// The name is the text. `{0}` stands for the first argument, and `[0]` for the same in
+    /// brackets if it is compound.
+    Pattern,
+}
+
+/// A function of the rule language. A test has the values 0 and 1, and is written as a condition.
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub name: &'static str,
+    pub notation: Notation,
+    pub cost: u32,
+    pub test: bool,
+    pub commutative: bool,
+    pub value: fn(&[i64]) -> i64,
+}
+
+impl Function {
+    /// A function written `name(x, y)`.
+    pub const fn new(name: &'static str, cost: u32, value: fn(&[i64]) -> i64) -> Self {
+        Function { name, notation: Notation::Call, cost, test: false, commutative: false, value }
+    }
+
+    pub const fn written(mut self, notation: Notation) -> Self {
+        self.notation = notation;
+        self
+    }
+
+    pub const fn test(mut self) -> Self {
+        self.test = true;
+        self
+    }
+
+    pub const fn commutative(mut self) -> Self {
+        self.commutative = true;
+        self
+    }
+
+    /// The function applied to at most [`Term::MOST_ARGUMENTS`] terms.
+    pub fn of(&'static self, arguments: impl Into<Vec<Term>>) -> Term {
+        let mut arguments = arguments.into();
+        if self.commutative {
+            arguments.sort();
+        }
+        Term::Call(self, arguments)
+    }
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Function {}
+
+impl PartialOrd for Function {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Function {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.name.cmp(other.name)
+    }
+}
+
+impl Hash for Function {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+pub(crate) static ABS: Function = Function::new("abs", 1, |x| x[0].wrapping_abs());
+pub(crate) static MIN: Function =
+    Function::new("min", 2, |x| x.iter().copied().fold(i64::MAX, i64::min)).commutative();
+pub(crate) static MAX: Function =
+    Function::new("max", 2, |x| x.iter().copied().fold(i64::MIN, i64::max)).commutative();
+
+/// A term that has a value at every position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Term {
+    Pile(usize),
+    /// Multiples of distinct terms, in order, plus a constant.
+    Sum(Vec<(Term, i64)>, i64),
+    /// The remainder by a positive constant.
+    Mod(Box<Term>, i64),
+    /// The quotient by a positive constant, rounded down.
+    Quotient(Box<Term>, i64),
+    /// The product with an irrational, rounded down.
+    Scaled(Box<Term>, Surd),
+    Call(&'static Function, Vec<Term>),
+    /// 1 where the formula holds, and 0 elsewhere.
+    Indicator(Box<Formula>),
+}
+
+/// The cost of writing a number.
+pub(crate) fn number_cost(n: i64) -> u32 {
+    1 + (64 - n.unsigned_abs().leading_zeros()) / 2
+}
+
+impl Term {
+    pub const MOST_ARGUMENTS: usize = 16;
+
+    pub fn int(n: i64) -> Term {
+        Term::Sum(Vec::new(), n)
+    }
+
+    /// A linear combination, flattened and with like terms collected.
+    pub fn sum(parts: impl IntoIterator<Item = (Term, i64)>, mut constant: i64) -> Term {
+        let mut flat: Vec<(Term, i64)> = Vec::new();
+        for (term, factor) in parts {
+            if let Term::Sum(inner, offset) = term {
+                constant += offset * factor;
+                flat.extend(inner.into_iter().map(|(term, c)| (term, c * factor)));
+            } else {
+                flat.push((term, factor));
+            }
+        }
+        flat.sort();
+        flat.dedup_by(|next, kept| {
+            let like = next.0 == kept.0;
+            kept.1 += if like { next.1 } else { 0 };
+            like
+        });
+        flat.retain(|part| part.1 != 0);
+        match flat[..] {
+            [(_, 1)] if constant == 0 => flat.swap_remove(0).0,
+            _ => Term::Sum(flat, constant),
+        }
+    }
+
+    /// The linear form with these coefficients of the piles.
+    pub fn form(coefficients: &[i64]) -> Term {
+        Term::sum(coefficients.iter().enumerate().map(|(i, &c)| (Term::Pile(i), c)), 0)
+    }
+
+    pub fn plus(&self, constant: i64) -> Term {
+        Term::sum([(self.clone(), 1)], constant)
+    }
+
+    pub fn times(&self, factor: i64) -> Term {
+        Term::sum([(self.clone(), factor)], 0)
+    }
+
+    pub fn minus(&self, other: &Term) -> Term {
+        Term::sum([(self.clone(), 1), (other.clone(), -1)], 0)
+    }
+
+    pub fn modulo(&self, modulus: i64) -> Term {
+        Term::Mod(Box::new(self.clone()), modulus)
+    }
+
+    pub fn over(&self, divisor: i64) -> Term {
+        if divisor == 1 { self.clone() } else { Term::Quotient(Box::new(self.clone()), divisor) }
+    }
+
+    pub fn scaled(&self, factor: Surd) -> Term {
+        Term::Scaled(Box::new(self.clone()), factor)
+    }
+
+    /// `abs(self - other)`.
+    pub fn distance(&self, other: &Term) -> Term {
+        ABS.of([if self < other { self.minus(other) } else { other.minus(self) }])
+    }
+
+    pub fn value(&self, point: &[i64]) -> i64 {
+        match self {
+            Term::Pile(i) => point[*i],
+            Term::Sum(parts, constant) => parts.iter().fold(*constant, |sum, (term, factor)| {
+                let value = if let Term::Pile(i) = term { point[*i] } else { term.value(point) };
+                sum.saturating_add(value.saturating_mul(*factor))
+            }),
+            Term::Mod(term, modulus) => term.value(point).rem_euclid(*modulus),
+            Term::Quotient(term, divisor) => term.value(point).div_euclid(*divisor),
+            Term::Scaled(term, factor) => factor.floor_times(term.value(point)),
+            Term::Call(function, arguments) => {
+                let mut values = [0; Term::MOST_ARGUMENTS];
+                for (value, argument) in values.iter_mut().zip(arguments) {
+                    *value = argument.value(point);
+                }
+                (function.value)(&values[..arguments.len()])
+            }
+            Term::Indicator(formula) => i64::from(formula.holds(point)),
+        }
+    }
+
+    pub fn cost(&self) -> u32 {
+        match self {
+            Term::Pile(_) => 2,
+            Term::Sum(parts, constant) if parts.is_empty() => number_cost(*constant),
+            Term::Sum(parts, constant) => {
+                let factor = |c: i64| if c.abs() == 1 { 0 } else { number_cost(c) };
+                let offset = if *constant == 0 { 0 } else { 2 + number_cost(*constant) };
+                parts.iter().map(|(term, c)| 2 + term.cost() + factor(*c)).sum::<u32>() - 2 + offset
+            }
+            Term::Mod(term, 2) => term.cost() + 1,
+            Term::Mod(term, modulus) => term.cost() + 1 + number_cost(*modulus),
+            Term::Quotient(term, divisor) => term.cost() + 5 + number_cost(*divisor),
+            Term::Scaled(term, factor) => term.cost() + 4 + factor.cost(),
+            Term::Call(function, arguments) => {
+                function.cost + arguments.iter().map(Term::cost).sum::<u32>()
+            }
+            Term::Indicator(formula) => formula.cost() + 8,
+        }
+    }
+
+    /// Whether this is a sum with both signs, so that comparing it with 0 needs no 0.
+    pub fn is_difference(&self) -> bool {
+        matches!(self, Term::Sum(parts, _)
+            if parts.iter().any(|part| part.1 < 0) && parts.iter().any(|part| part.1 > 0))
+    }
+
+    pub fn is_test(&self) -> bool {
+        matches!(self, Term::Call(function, _) if function.test)
+    }
+
+    /// The number of values, if they are known to be 0, 1, and so on.
+    pub fn modulus(&self) -> Option<i64> {
+        match self {
+            Term::Mod(_, modulus) => Some(*modulus),
+            _ => self.is_test().then_some(2),
+        }
+    }
+
+    /// The term with each pile replaced.
+    pub fn substitute(&self, piles: &[Term]) -> Term {
+        match self {
+            Term::Pile(i) => piles[*i].clone(),
+            Term::Sum(parts, constant) => {
+                Term::sum(parts.iter().map(|(term, c)| (term.substitute(piles), *c)), *constant)
+            }
+            Term::Mod(term, modulus) => term.substitute(piles).modulo(*modulus),
+            Term::Quotient(term, divisor) => term.substitute(piles).over(*divisor),
+            Term::Scaled(term, factor) => term.substitute(piles).scaled(*factor),
+            Term::Call(function, arguments) => {
+                function.of(arguments.iter().map(|term| term.substitute(piles)).collect::<Vec<_>>())
+            }
+            Term::Indicator(formula) => Term::Indicator(Box::new(formula.substitute(piles))),
+        }
+    }
+}
