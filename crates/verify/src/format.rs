@@ -1,0 +1,209 @@
+//! The certificate format, version 1. `docs/certificates.md` describes it for other readers.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Checked, reject};
+
+/// The newest version of the format, which is the one that [`Certificate::new`] makes.
+pub const VERSION: u64 = 1;
+
+const FORMAT: &str = "lastmove-certificate";
+
+/// A condition in the rule language for each of some outcome letters: `P`, `N`, `L`, `R`, `D`.
+pub type Claims = BTreeMap<char, String>;
+
+/// A theorem about a game, with all that is needed to check it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Certificate {
+    format: String,
+    version: u64,
+    /// The text of the `.game` file.
+    pub rules: String,
+    /// The value of each parameter, in decimal. One that is left out keeps its value in the rules.
+    #[serde(default)]
+    pub parameters: BTreeMap<String, String>,
+    /// Exactly the positions, or single heaps, that meet a claim have its outcome.
+    #[serde(default)]
+    pub claims: Claims,
+    /// The same for the family of starts, in terms of its variables.
+    #[serde(default, skip_serializing_if = "Claims::is_empty")]
+    pub start_claims: Claims,
+    /// Why the claims hold.
+    pub proof: Proof,
+}
+
+/// The kinds of proof.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Proof {
+    /// A pile game: the sets agree with the moves, and a rank shows that the winner's play ends.
+    Induction(Sets),
+    /// A pile game in which `where` bounds every pile: each position is solved.
+    Exhaustion(Sets),
+    /// A heap game: its Grundy values repeat.
+    Period(Period),
+}
+
+/// The fate of every position of a pile game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Sets {
+    /// `[a, 0]` is base `a`. Otherwise the place values start `1, a + 1`, and go on by
+    /// `U(n) = a U(n-1) + b U(n-2)` with `1 <= b <= a`.
+    pub numeration: [u8; 2],
+    /// One entry if the rules name no player, and otherwise one for each, in their order.
+    pub movers: Vec<Mover>,
+}
+
+/// What the positions hold for one player to move. Those that are not lost or drawn are won.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Mover {
+    /// The positions that this player loses.
+    pub lost: Automaton,
+    /// The positions in which neither side can force a win.
+    pub drawn: Automaton,
+    /// Why this player's wins end. Only a proof by induction has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rank: Option<Rank>,
+}
+
+/// A set of positions. It reads one digit at a time: the leading digit of each pile in turn, then
+/// the next of each, and so on, with the piles padded to one length.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Automaton {
+    /// For each state and digit, the next state; `None` rejects. State 0 is the start, and an
+    /// automaton without states accepts nothing.
+    pub next: Vec<Vec<Option<u32>>>,
+    /// The accepting states.
+    pub accepting: Vec<u32>,
+}
+
+/// A tuple of natural numbers for each unfinished position, ordered lexicographically.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Rank {
+    /// Its expressions where the winner is to move.
+    pub winning: Vec<String>,
+    /// Its expressions, as many, where the loser is to move.
+    pub losing: Vec<String>,
+    /// The most turns that the winner needs to lower the rank or end the game.
+    pub rounds: u32,
+}
+
+/// Grundy values with `G(n + period) = G(n) + saltus` for all `n >= preperiod`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Period {
+    /// The first heap from which the rule holds.
+    pub preperiod: u32,
+    /// The length of the period.
+    pub period: u32,
+    /// How much the values rise in each period.
+    pub saltus: u32,
+    /// The values of the heaps from 0, through the preperiod and one period.
+    pub values: Vec<u32>,
+    /// The take-and-break code that the moves amount to.
+    pub code: Code,
+}
+
+/// Bit `h` of digit `t` allows taking `t` and leaving `h` non-empty heaps of any sizes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Code {
+    /// The first digits; digit 0 stands before the point.
+    pub digits: Vec<u8>,
+    /// The digits that follow, over and over. It is empty in a finite code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repeat: Vec<u8>,
+}
+
+impl Certificate {
+    /// A certificate with no parameters and no claims yet.
+    pub fn new(rules: impl Into<String>, proof: Proof) -> Certificate {
+        let (parameters, claims, start_claims) = Default::default();
+        let (format, rules) = (FORMAT.to_owned(), rules.into());
+        Certificate { format, version: VERSION, rules, parameters, claims, start_claims, proof }
+    }
+
+    /// The text of its file.
+    pub fn to_json(&self) -> String {
+        // Strings, numbers and lists always serialise.
+        serde_json::to_string(self).unwrap_or_default() + "\n"
+    }
+
+    /// Reads a file, without checking the proof.
+    pub fn from_json(text: &str) -> Result<Certificate, crate::Failure> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: String,
+            version: u64,
+        }
+        fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Checked<T> {
+            serde_json::from_str(text).or_else(|error| match error.is_eof() {
+                true => reject("the file ends too soon: it is empty or was cut short"),
+                false => reject(format!("the file is not a certificate: {error}")),
+            })
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        match read(text)? {
+            Header { format, .. } if format != FORMAT => {
+                reject(format!("the file is not a certificate: its format is not `{FORMAT}`"))
+            }
+            Header { version: VERSION, .. } => read(text),
+            Header { version: 0, .. } => reject("there is no version 0 of the format"),
+            Header { version, .. } => reject(format!(
+                "the certificate has version {version}, and this release reads up to version \
+                 {VERSION}: check it with a newer lastmove"
+            )),
+        }
+    }
+}
+
+impl Sets {
+    /// Sets with these fields.
+    pub fn new(numeration: [u8; 2], movers: Vec<Mover>) -> Sets {
+        Sets { numeration, movers }
+    }
+}
+
+impl Mover {
+    /// A mover with these fields.
+    pub fn new(lost: Automaton, drawn: Automaton, rank: Option<Rank>) -> Mover {
+        Mover { lost, drawn, rank }
+    }
+}
+
+impl Rank {
+    /// A rank with these fields.
+    pub fn new(winning: Vec<String>, losing: Vec<String>, rounds: u32) -> Rank {
+        Rank { winning, losing, rounds }
+    }
+}
+
+impl Period {
+    /// The period whose last `period` values repeat; those before them are the preperiod.
+    pub fn new(values: Vec<u32>, period: u32, saltus: u32, code: Code) -> Period {
+        let preperiod = u32::try_from(values.len()).unwrap_or(u32::MAX).saturating_sub(period);
+        Period { preperiod, period, saltus, values, code }
+    }
+}
+
+impl Code {
+    /// A code with these fields.
+    pub fn new(digits: Vec<u8>, repeat: Vec<u8>) -> Code {
+        Code { digits, repeat }
+    }
+}
