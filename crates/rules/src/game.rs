@@ -1,7 +1,10 @@
 //! A checked game: what the engines read.
 
+use std::sync::Arc;
+
 use num_bigint::BigInt;
 
+use crate::check::Names;
 use crate::{Binder, Cond, Diagnostic, Expr, Span};
 
 /// The rules of one game, with its parameters set.
@@ -24,6 +27,8 @@ pub struct Game {
     pub kind: Kind,
     /// Likely slips in the rules.
     pub warnings: Vec<Diagnostic>,
+    /// What a claim may name.
+    pub(crate) names: Arc<Names>,
 }
 
 /// What a position is.
@@ -185,6 +190,8 @@ pub struct Piles {
     pub names: Vec<String>,
     /// Which positions exist: all `where` statements together.
     pub exists: Cond,
+    /// From the first `where` statement to the last.
+    pub exists_span: Option<Span>,
     /// The endings; the first that holds decides.
     pub endings: Vec<Ending>,
     /// The moves, with `symmetric` written out.
@@ -262,6 +269,8 @@ pub struct Board {
     pub columns: usize,
     /// Which positions exist: all `where` statements together.
     pub exists: Cond,
+    /// From the first `where` statement to the last.
+    pub exists_span: Option<Span>,
     /// The endings; the first that holds decides.
     pub endings: Vec<Ending>,
     /// The moves.

@@ -2,10 +2,24 @@
 //!
 //! This crate is a part of `lastmove`, which is the interface for programs.
 
+mod bounds;
 mod budget;
+mod check;
 mod error;
+mod eval;
 mod expr;
 mod game;
+mod grid;
+mod input;
+mod label;
+mod limits;
+mod list;
+mod meter;
+mod number;
+mod play;
+mod syntax;
+mod text;
+mod walk;
 
 pub use budget::{Budget, Progress, Stop};
 pub use error::{Diagnostic, Error, Span};
@@ -14,3 +28,10 @@ pub use game::{
     Board, BoardMove, BoardStart, Ending, Fate, Game, Grid, HeapMoves, Heaps, Kind, Move, Outcome,
     Piles, Player, Start, Verdict,
 };
+pub use grid::BoardStep;
+pub use input::{parse_number, parse_position};
+pub use list::parse_list;
+pub use number::Number;
+pub use play::{Standing, Step};
+pub use text::{decode, plain};
+pub use walk::Part;

@@ -1,0 +1,417 @@
+//! The statements of a file, put together as a game.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive};
+
+use super::fold::junction;
+use super::names::distinct;
+use super::{Lowerer, Names, symmetric, warn};
+use crate::syntax::{Action, Form, Node, Statement, Variable, statements};
+use crate::text::{brief, counted, suggest};
+use crate::{
+    Board, BoardMove, BoardStart, Cond, Diagnostic, Ending, Error, Game, Grid, HeapMoves, Heaps,
+    Kind, Move, Piles, Span, Start, Verdict, limits,
+};
+
+type Statements = [(Statement, Span)];
+
+fn fault<T>(message: impl Into<String>, span: Span, help: impl Into<String>) -> Result<T, Error> {
+    Err(Diagnostic::new(message).at(span).help(help).into())
+}
+
+impl Game {
+    /// Reads and checks the rules.
+    pub fn parse(text: &str) -> Result<Game, Error> {
+        Game::parse_with(text, &[])
+    }
+
+    /// Reads and checks the rules, with these values for parameters. Of two values for one
+    /// parameter, the later counts.
+    pub fn parse_with(text: &str, set: &[(String, BigInt)]) -> Result<Game, Error> {
+        let file = statements(text)?;
+        let all = &file.statements[..];
+        let position = position(all)?;
+        let mut names = declare(all, position)?;
+        let (params, used) = set_params(&mut names, all, set)?;
+        let names = Arc::new(names);
+        let mut lowerer = Lowerer::new(&names);
+        let kind = match &position.0 {
+            Statement::Piles(_) => Kind::Piles(piles(&mut lowerer, &names, all)?),
+            Statement::Board(rows, columns) => {
+                Kind::Board(board(&mut lowerer, all, rows, columns)?)
+            }
+            heap => Kind::Heaps(heaps(&mut lowerer, &names, all, heap)?),
+        };
+        lowerer.used.extend(used.iter().map(String::as_str));
+        let warnings = warn::warnings(&kind, all, position.1, &lowerer, &names, &file.players);
+        let mut game = Game {
+            source: text.to_owned(),
+            title: None,
+            params,
+            players: file.players.clone(),
+            partizan: false,
+            misere: false,
+            kind,
+            warnings,
+            names: Arc::clone(&names),
+        };
+        for (statement, _) in all {
+            match statement {
+                Statement::Title(title) => game.title = Some(title.clone()),
+                Statement::Play { misere } => game.misere = *misere,
+                Statement::Move(Action { mover: Some(_), .. })
+                | Statement::Ending(Verdict::Wins(_), _) => game.partizan = true,
+                _ => {}
+            }
+        }
+        Ok(game)
+    }
+
+    /// The same rules with these values for parameters. Values that were set before stay in
+    /// force, and a parameter that the rules compute from others follows them.
+    pub fn with_params(&self, set: &[(String, BigInt)]) -> Result<Game, Error> {
+        let kept = self.names.set.iter().filter(|old| set.iter().all(|new| new.0 != old.0));
+        Game::parse_with(&self.source, &kept.chain(set).cloned().collect::<Vec<_>>())
+    }
+
+    /// The rules, if this is a `piles` game.
+    pub fn piles(&self) -> Option<&Piles> {
+        if let Kind::Piles(piles) = &self.kind { Some(piles) } else { None }
+    }
+
+    /// The rules, if this is a `heap` or `octal` game.
+    pub fn heaps(&self) -> Option<&Heaps> {
+        if let Kind::Heaps(heaps) = &self.kind { Some(heaps) } else { None }
+    }
+
+    /// The rules, if this is a `board` game.
+    pub fn board(&self) -> Option<&Board> {
+        if let Kind::Board(board) = &self.kind { Some(board) } else { None }
+    }
+}
+
+/// The statement that says what a position is. Fails if any statement is there too often.
+fn position(all: &Statements) -> Result<&(Statement, Span), Error> {
+    const POSITION: &str = "of `piles`, `heap`, `octal` and `board`";
+    let (mut seen, mut position) = (Vec::new(), None);
+    for entry in all {
+        let which = match entry.0 {
+            Statement::Piles(_)
+            | Statement::Heap(_)
+            | Statement::Octal(_)
+            | Statement::Board(..) => {
+                position = Some(entry);
+                POSITION
+            }
+            Statement::Title(_) => "`game` statement",
+            Statement::Players => "`players` statement",
+            Statement::Play { .. } => "`play` statement",
+            Statement::Start { .. } => "`start` statement",
+            _ => continue,
+        };
+        if seen.contains(&which) {
+            return fault(format!("a game has only one {which}"), entry.1, "keep one of the two");
+        }
+        seen.push(which);
+    }
+    position.ok_or_else(|| {
+        let fault = Diagnostic::new("the rules do not say what a position is");
+        let help = "add a line such as `piles a, b`, `heap n`, `octal 0.77` or `board 3 x 4`";
+        fault.at(all.first().map_or_else(Span::default, |first| first.1)).help(help).into()
+    })
+}
+
+fn declare(all: &Statements, (position, span): &(Statement, Span)) -> Result<Names, Error> {
+    let mut names = Names::default();
+    match position {
+        Statement::Piles(piles) if piles.is_empty() || piles.len() > limits::PILES => {
+            let message = format!("a game has from 1 pile to the limit of {} piles", limits::PILES);
+            return fault(message, *span, "`heap n` allows any number of heaps");
+        }
+        Statement::Piles(piles) => {
+            distinct(&piles.iter().collect::<Vec<_>>())?;
+            names.piles = piles.iter().map(|pile| pile.text.clone()).collect();
+        }
+        Statement::Heap(name) => names.piles.push(name.text.clone()),
+        Statement::Board(..) => names.board = true,
+        _ => {}
+    }
+    for (statement, _) in all {
+        match statement {
+            Statement::Params(params) => {
+                params.iter().try_for_each(|(name, value)| names.add(name, None, value))?;
+            }
+            Statement::Define { name, arguments, body } => {
+                names.add(name, Some(arguments), body)?
+            }
+            _ => {}
+        }
+    }
+    // An octal game's heap is `n` in claims, but its rules may have a parameter `n` for the start.
+    if let Statement::Octal(_) = position {
+        names.piles.push("n".to_owned());
+    }
+    names.validate()?;
+    Ok(names)
+}
+
+type Params = Vec<(String, BigInt)>;
+
+/// Gives each parameter its value. Returns them, and the names that their expressions use.
+fn set_params(
+    names: &mut Names,
+    all: &Statements,
+    set: &[(String, BigInt)],
+) -> Result<(Params, Vec<String>), Error> {
+    let declared: Vec<_> = (all.iter())
+        .flat_map(|entry| if let Statement::Params(params) = &entry.0 { &params[..] } else { &[] })
+        .collect();
+    for (name, value) in set {
+        let Some(item) = names.items.get_mut(name).filter(|item| item.is_param) else {
+            let known: Vec<&str> = declared.iter().map(|(name, _)| &name.text[..]).collect();
+            let help = suggest(name, known.iter().copied()).unwrap_or_else(|| match &known[..] {
+                [] => "it has no parameters".to_owned(),
+                known => format!("its parameters are {}", brief(&known.join(", "))),
+            });
+            let message = format!("the game has no parameter `{}`", brief(name));
+            return Err(Diagnostic::new(message).help(help).into());
+        };
+        crate::number::within_limit(value)?;
+        item.value = Some(value.clone());
+    }
+    names.set = set.to_vec();
+    let (mut params, mut used) = (Vec::new(), Vec::new());
+    let mut spent = None;
+    for (name, node) in declared {
+        // One lowerer's allowance passes to the next, so that it holds for all the parameters.
+        let mut lowerer = Lowerer::new(names);
+        if let Some(spent) = spent {
+            (lowerer.machine, lowerer.terms) = spent;
+        }
+        let value = match &names.items[&name.text].value {
+            Some(value) => value.clone(),
+            None => lowerer.integer(node)?,
+        };
+        used.extend(lowerer.used.iter().map(|&name| name.to_owned()));
+        spent = Some((lowerer.machine, lowerer.terms));
+        names.items.entry(name.text.clone()).and_modify(|item| item.value = Some(value.clone()));
+        params.push((name.text.clone(), value));
+    }
+    Ok((params, used))
+}
+
+/// The `where` statements together, the place of them all, and the endings.
+fn conditions<'a>(
+    lowerer: &mut Lowerer<'a>,
+    free: &'a [String],
+    all: &'a Statements,
+) -> Result<(Cond, Option<Span>, Vec<Ending>), Error> {
+    let (mut wheres, mut place, mut endings) = (Vec::new(), None::<Span>, Vec::new());
+    lowerer.begin(free);
+    for &(ref statement, span) in all {
+        match statement {
+            Statement::Where(node) => {
+                wheres.push(lowerer.condition(node)?);
+                place = Some(place.map_or(span, |first| first.to(span)));
+            }
+            Statement::Ending(verdict, node) => {
+                endings.push(Ending { when: lowerer.condition(node)?, verdict: *verdict, span });
+            }
+            _ => {}
+        }
+    }
+    Ok((junction(true, wheres), place, endings))
+}
+
+fn guard<'a>(lowerer: &mut Lowerer<'a>, action: &'a Action) -> Result<Cond, Error> {
+    action.guard.as_ref().map_or(Ok(Cond::Bool(true)), |guard| lowerer.condition(guard))
+}
+
+/// The moves and the start of a game of piles, whose targets have `width` parts, or of heaps.
+fn moves_and_start<'a>(
+    lowerer: &mut Lowerer<'a>,
+    names: &'a Names,
+    all: &'a Statements,
+    width: Option<usize>,
+) -> Result<(Vec<Move>, Option<Start>), Error> {
+    let check = |target: &[Node], variables: &[Variable], span: Span| {
+        distinct(&variables.iter().map(|variable| &variable.name).collect::<Vec<_>>())?;
+        let Some(width) = width.filter(|&width| width != target.len()) else { return Ok(()) };
+        let (given, piles) = (counted(target.len(), "number"), counted(width, "pile"));
+        let span = target.first().zip(target.last()).map_or(span, |(a, b)| a.span.to(b.span));
+        let help = format!("give every pile, in the order ({})", brief(&names.piles.join(", ")));
+        fault(format!("this gives {given}, but the game has {piles}"), span, help)
+    };
+    let (mut moves, mut start) = (Vec::new(), None);
+    for &(ref statement, span) in all {
+        match statement {
+            Statement::Move(Action { before: Some(before), .. }) => {
+                let help = "give the numbers after the move, as in `move (a - 1, b)`";
+                return fault("a pattern needs a `board`", before.span, help);
+            }
+            Statement::Move(action) => {
+                check(&action.target, &action.variables, span)?;
+                lowerer.begin(&names.piles);
+                moves.push(Move {
+                    label: action.label.clone(),
+                    mover: action.mover,
+                    binders: lowerer.binders(&action.variables)?,
+                    target: lowerer.numbers(&action.target)?,
+                    guard: guard(lowerer, action)?,
+                    order: None,
+                    span,
+                });
+            }
+            Statement::Start { target, variables, .. } => {
+                check(target, variables, span)?;
+                lowerer.begin(&[]);
+                lowerer.open = true;
+                let binders = lowerer.binders(variables)?;
+                if binders.is_empty() {
+                    for node in target {
+                        if lowerer.integer(node)?.is_negative() {
+                            let help = "piles and heaps are natural numbers";
+                            return fault("the start has a negative number", node.span, help);
+                        }
+                    }
+                }
+                start = Some(Start { binders, target: lowerer.numbers(target)?, span });
+            }
+            _ => {}
+        }
+    }
+    Ok((moves, start))
+}
+
+fn piles<'a>(
+    lowerer: &mut Lowerer<'a>,
+    names: &'a Names,
+    all: &'a Statements,
+) -> Result<Piles, Error> {
+    let (exists, exists_span, endings) = conditions(lowerer, &names.piles, all)?;
+    let (mut moves, start) = moves_and_start(lowerer, names, all, Some(names.piles.len()))?;
+    if all.iter().any(|entry| matches!(entry.0, Statement::Symmetric)) {
+        moves = symmetric::orbits(moves)?;
+    }
+    Ok(Piles { names: names.piles.clone(), exists, exists_span, endings, moves, start })
+}
+
+fn heaps<'a>(
+    lowerer: &mut Lowerer<'a>,
+    names: &'a Names,
+    all: &'a Statements,
+    position: &Statement,
+) -> Result<Heaps, Error> {
+    for (statement, span) in all {
+        let (what, help) = match (statement, position) {
+            (Statement::Where(_), _) => ("`where`", "put the condition on the moves, with `if`"),
+            (Statement::Symmetric, _) => ("`symmetric`", "remove it: heaps have no order"),
+            (Statement::Ending(..), _) => ("an ending", "use `piles`, or `play misere`"),
+            (Statement::Move(_), Statement::Octal(_)) => {
+                let help = "write `heap n` and give every move";
+                return fault("an octal code gives all the moves of its game", *span, help);
+            }
+            _ => continue,
+        };
+        return fault(format!("{what} does not apply to heaps"), *span, help);
+    }
+    let (written, start) = moves_and_start(lowerer, names, all, None)?;
+    let moves = match position {
+        Statement::Octal(code) => HeapMoves::Octal(code.clone()),
+        _ => HeapMoves::Written(written),
+    };
+    Ok(Heaps { name: names.piles.concat(), moves, start })
+}
+
+/// The one pattern that `target` is, and whether it is `turned`.
+fn pattern(target: &[Node], variables: &[Variable], span: Span) -> Result<(Grid, bool), Error> {
+    if let Some(variable) = variables.first() {
+        let help = "a pattern is tried at every place; a size can be a `param`";
+        return fault("`for` does not apply to boards", variable.name.span, help);
+    }
+    let [Node { form: Form::Pattern { rows, turned }, span }] = target else {
+        let help = "write `move \"..\" -> \"##\"` or `start \"x./.o\"`";
+        return fault("on a board, this needs a pattern in quotes", span, help);
+    };
+    Ok((Grid::pattern(rows, *span)?, *turned))
+}
+
+fn board_move<'a>(
+    lowerer: &mut Lowerer<'a>,
+    action: &'a Action,
+    span: Span,
+) -> Result<BoardMove, Error> {
+    let (after, turned) = pattern(&action.target, &action.variables, span)?;
+    let Some(before) = &action.before else {
+        return fault("a move on a board needs `->`", span, "write `move \"..\" -> \"##\"`");
+    };
+    let before = Grid::pattern(&before.text, before.span)?;
+    if (before.rows, before.columns) != (after.rows, after.columns) {
+        let [left, right] =
+            [&before, &after].map(|grid| format!("{} x {}", grid.rows, grid.columns));
+        let message = format!("the pattern is {left}, but its replacement is {right}");
+        return fault(message, span, "make them the same size; `?` leaves a cell as it is");
+    }
+    let mut rewrites = Vec::new();
+    for rewrite in before.turns().zip(after.turns()).take(if turned { 8 } else { 1 }) {
+        if !rewrites.contains(&rewrite) {
+            rewrites.push(rewrite);
+        }
+    }
+    let (label, mover) = (action.label.clone(), action.mover);
+    Ok(BoardMove { label, mover, rewrites, guard: guard(lowerer, action)?, span })
+}
+
+fn board<'a>(
+    lowerer: &mut Lowerer<'a>,
+    all: &'a Statements,
+    rows: &'a Node,
+    columns: &'a Node,
+) -> Result<Board, Error> {
+    let too_large = || limits::too_many_cells().at(rows.span.to(columns.span));
+    let mut side = |node: &'a Node| match lowerer.integer(node)? {
+        side if side.is_negative() => {
+            fault("a side of the board is negative", node.span, "check the parameters")
+        }
+        side => Ok(side.to_usize().filter(|&side| side <= limits::CELLS).ok_or_else(too_large)?),
+    };
+    let (rows, columns) = (side(rows)?, side(columns)?);
+    if rows.saturating_mul(columns) > limits::CELLS {
+        return Err(too_large().into());
+    }
+    let (exists, exists_span, endings) = conditions(lowerer, &[], all)?;
+    let (mut moves, mut start) = (Vec::new(), BoardStart::Empty);
+    for &(ref statement, span) in all {
+        match statement {
+            Statement::Symmetric => {
+                return fault(
+                    "`symmetric` does not apply to boards",
+                    span,
+                    "put `turned` after a move",
+                );
+            }
+            Statement::Move(action) => moves.push(board_move(lowerer, action, span)?),
+            Statement::Start { tiled, target, variables } => {
+                let (grid, false) = pattern(target, variables, span)? else {
+                    return fault("a start cannot be `turned`", span, "remove `turned`");
+                };
+                if !tiled && (grid.rows, grid.columns) != (rows, columns) {
+                    let size = format!("{} x {}", grid.rows, grid.columns);
+                    let message =
+                        format!("the start is {size}, but the board is {rows} x {columns}");
+                    return fault(
+                        message,
+                        span,
+                        "change one, or repeat the pattern with `start tiled`",
+                    );
+                }
+                start =
+                    if *tiled { BoardStart::Tiled } else { BoardStart::Rows }(grid.board(span)?);
+            }
+            _ => {}
+        }
+    }
+    Ok(Board { rows, columns, exists, exists_span, endings, moves, start })
+}

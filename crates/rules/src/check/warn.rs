@@ -1,0 +1,126 @@
+//! Warnings: rules that have a meaning, but likely not the one that was meant.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigInt;
+
+use super::{Lowerer, Names};
+use crate::eval::Machine;
+use crate::meter::Meter;
+use crate::play::at;
+use crate::syntax::Statement;
+use crate::text::brief;
+use crate::{Board, Diagnostic, Expr, HeapMoves, Kind, Number, Piles, Player, Span, Standing};
+
+/// The interpreter's steps for trying the moves on small positions.
+const TRIAL_WORK: u64 = 3000;
+const MOST_WARNINGS: usize = 20;
+
+pub(super) fn warnings(
+    kind: &Kind,
+    all: &[(Statement, Span)],
+    position: Span,
+    lowerer: &Lowerer<'_>,
+    names: &Names,
+    players: &[String; 2],
+) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    let mut warn = |message: String, span, help: &str| {
+        let warning = Diagnostic::new(message).at(span).help(help);
+        if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    };
+    for &span in &lowerer.carets {
+        warn("`^` is a power".to_owned(), span, "write `xor` for the nim-sum");
+    }
+    for (name, item) in names.items.iter().filter(|(name, _)| !lowerer.used.contains(&name[..])) {
+        let help = "remove it, unless it is meant for claims";
+        warn(format!("the rules never use `{}`", brief(name)), item.span, help);
+    }
+    let mut movers = Vec::new();
+    for (statement, _) in all {
+        let Statement::Move(action) = statement else { continue };
+        movers.push(action.mover);
+        for name in action.variables.iter().map(|variable| &variable.name) {
+            if names.piles.contains(&name.text) {
+                let message = format!("`{}` hides the pile of that name", brief(&name.text));
+                warn(message, name.span, "give the variable another name");
+            }
+        }
+    }
+    let octal = matches!(kind, Kind::Heaps(heaps) if matches!(heaps.moves, HeapMoves::Octal(_)));
+    if movers.is_empty() && !octal {
+        warn("the game has no moves".to_owned(), position, "add a line that starts with `move`");
+    } else if let Some(&Some(only)) = movers.first()
+        && movers.iter().all(|&mover| mover == Some(only))
+    {
+        let idle = brief(&players[Player::other(only) as usize]);
+        warn(format!("{idle} has no moves"), position, "a move without a name is for both players");
+    }
+    let unchanged = match kind {
+        Kind::Piles(piles) => unchanged_piles(piles),
+        Kind::Board(board) => unchanged_board(board),
+        Kind::Heaps(_) => Vec::new(),
+    };
+    for (place, span) in unchanged {
+        let help =
+            "that is a pass, which can make the game a draw; add an `if`, or narrow the range";
+        warn(format!("{place}this move leaves the position unchanged"), span, help);
+    }
+    warnings.sort_by_key(|warning| warning.span.map(|span| span.start));
+    warnings
+}
+
+/// The moves that lead from a small position to itself, but for those written as a plain pass.
+fn unchanged_piles(piles: &Piles) -> Vec<(String, Span)> {
+    let is_pass = |target: &[Expr]| target.iter().enumerate().all(|(i, to)| *to == Expr::Var(i));
+    let width = piles.names.len();
+    let mut found: Vec<(String, Span)> = Vec::new();
+    let mut machine = Machine::new(&[], Meter::allowing(TRIAL_WORK));
+    // Equal piles first, then the positions with piles below 4 in turn.
+    let equal = (0..4).map(|size| vec![size; width]);
+    let mixed =
+        (1..4u64.pow(width.min(3) as u32)).map(|i| (0..width).map(|p| i >> (2 * p) & 3).collect());
+    for position in equal.chain(mixed) {
+        if machine.meter.spend(width as u64).is_err() {
+            break;
+        }
+        let position: Vec<BigInt> = position.into_iter().map(BigInt::from).collect();
+        machine.vars = position.iter().map(Number::from).collect();
+        if !matches!(machine.standing((&piles.exists, None), &piles.endings), Ok(Standing::Open)) {
+            continue;
+        }
+        for (index, rule) in piles.moves.iter().enumerate() {
+            if machine.meter.spend(1).is_err() {
+                break;
+            }
+            if is_pass(&rule.target) || found.iter().any(|(_, span)| *span == rule.span) {
+                continue;
+            }
+            let flow = piles.each_move_by(index, &position, &mut machine, &mut |step| {
+                if step.to == position { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            if flow.is_ok_and(|flow| flow.is_break()) {
+                found.push((format!("{}, ", at(&piles.names, &position)), rule.span));
+            }
+        }
+    }
+    found
+}
+
+fn unchanged_board(board: &Board) -> Vec<(String, Span)> {
+    let idle = board.moves.iter().filter_map(|rule| {
+        let (before, after) = rule.rewrites.first()?;
+        let cells = || before.cells.iter().zip(&after.cells);
+        let place = if cells().all(|(&old, &new)| new == '?' || old == new) {
+            ""
+        } else if cells().all(|(&old, &new)| new == '?' || old == new || old == '?') {
+            "where `?` matches the piece that replaces it, "
+        } else {
+            return None;
+        };
+        Some((place.to_owned(), rule.span))
+    });
+    idle.collect()
+}

@@ -1,0 +1,44 @@
+//! The limits on input, and the messages that name them.
+
+use crate::Diagnostic;
+
+/// The bytes of a game, a claim or a position.
+pub(crate) const BYTES: usize = 1 << 20;
+/// Brackets and prefix operators inside one another, and variables in scope.
+pub(crate) const NESTING: usize = 200;
+/// The height of a checked expression, which bounds the recursion of whatever reads one.
+pub(crate) const HEIGHT: usize = 500;
+/// The nodes of all expressions, once the defines and `symmetric` are written out.
+pub(crate) const TERMS: usize = 1_000_000;
+/// The piles of a game.
+pub(crate) const PILES: usize = 16;
+/// The digits of a number.
+pub(crate) const DIGITS: usize = 100_000;
+/// The bits of `10 ^ DIGITS`.
+pub(crate) const BITS: u64 = 332_193;
+/// The cells of a board.
+pub(crate) const CELLS: usize = 1_000_000;
+/// The moves that `symmetric` may add.
+pub(crate) const COPIES: usize = 10_000;
+/// The interpreter's steps for all the constants of a text.
+pub(crate) const CONSTANT_WORK: u64 = 5_000_000;
+
+pub(crate) fn too_long() -> Diagnostic {
+    Diagnostic::new("the text is longer than the limit of 1 MiB")
+}
+
+pub(crate) fn too_deep() -> Diagnostic {
+    Diagnostic::new(format!("this goes past the limit of {NESTING} levels of nesting"))
+}
+
+pub(crate) fn too_many_digits() -> Diagnostic {
+    Diagnostic::new("a number has more than the limit of 100,000 digits")
+}
+
+pub(crate) fn too_many_terms() -> Diagnostic {
+    Diagnostic::new("written out in full, this has more than the limit of 1,000,000 terms")
+}
+
+pub(crate) fn too_many_cells() -> Diagnostic {
+    Diagnostic::new("the board has more than the limit of 1,000,000 cells")
+}

@@ -1,0 +1,341 @@
+//! Statements. One starts on each line whose first word is a keyword or a player's name.
+//!
+//! ```text
+//! statement = "game" TEXT | "param" NAME "=" expression | "define" NAME ["(" names ")"] "=" expression
+//!           | "piles" names | "heap" NAME | "octal" CODE | "board" expression "x" expression
+//!           | "where" expression | "players" NAME "," NAME | "play" ("normal" | "misere")
+//!           | "symmetric" | "start" ["tiled"] tuple ["for" variables]
+//!           | (("next" | "previous" | NAME) "wins" | "draw") "if" expression
+//!           | [NAME] "move" [TEXT] (tuple | PATTERN "->" PATTERN ["turned"])
+//!             ["for" variables] ["if" expression]
+//! ```
+
+use super::lex::{Class, Token, lex, lex_part};
+use super::{Node, Parser, Variable, Word};
+use crate::text::{brief, suggest};
+use crate::{Diagnostic, Error, Player, Span, Verdict};
+
+#[derive(Debug)]
+pub(crate) enum Statement {
+    Title(String),
+    Params(Vec<(Word, Node)>),
+    Define { name: Word, arguments: Vec<Word>, body: Node },
+    Piles(Vec<Word>),
+    Heap(Word),
+    Octal(Vec<u8>),
+    Board(Node, Node),
+    Where(Node),
+    Players,
+    Play { misere: bool },
+    Symmetric,
+    Start { tiled: bool, target: Vec<Node>, variables: Vec<Variable> },
+    Ending(Verdict, Node),
+    Move(Action),
+}
+
+/// A `move` statement.
+#[derive(Debug)]
+pub(crate) struct Action {
+    pub label: Option<String>,
+    pub mover: Option<Player>,
+    pub target: Vec<Node>,
+    /// The pattern on the left of `->`.
+    pub before: Option<Word>,
+    pub variables: Vec<Variable>,
+    pub guard: Option<Node>,
+}
+
+/// The statements of a file, each with its place.
+pub(crate) struct File {
+    pub players: [String; 2],
+    pub statements: Vec<(Statement, Span)>,
+}
+
+const KEYWORDS: [&str; 16] = [
+    "game",
+    "param",
+    "define",
+    "piles",
+    "heap",
+    "octal",
+    "board",
+    "where",
+    "move",
+    "players",
+    "play",
+    "next",
+    "previous",
+    "draw",
+    "symmetric",
+    "start",
+];
+
+fn keyword(token: Token<'_>) -> Option<&'static str> {
+    KEYWORDS.into_iter().find(|word| token.is_word(word))
+}
+
+pub(crate) fn statements(source: &str) -> Result<File, Error> {
+    let tokens = lex(source)?;
+    let players = players(source, &tokens)?;
+    let starts = |i: usize| {
+        let token = tokens[i];
+        let acts =
+            |next: &Token<'_>| !next.starts_line && (next.is_word("move") || next.is_word("wins"));
+        token.starts_line
+            && token.class == Class::Name
+            && (keyword(token).is_some()
+                || players.iter().any(|name| name == token.text)
+                || tokens.get(i + 1).is_some_and(acts))
+    };
+    let mut statements = Vec::new();
+    let mut first = 0;
+    for end in (1..=tokens.len()).filter(|&end| end == tokens.len() || starts(end)) {
+        let mut parser = Parser::new(source, &tokens[first..end]);
+        let statement = parser.statement(&players)?;
+        if parser.peek().starts_line && parser.peek().class == Class::Name {
+            return Err(not_a_statement(parser.peek()));
+        }
+        parser.finish()?;
+        statements.push((statement, tokens[first].span.to(tokens[end - 1].span)));
+        first = end;
+    }
+    Ok(File { players, statements })
+}
+
+/// The players' names, which are needed before the statements can be told apart.
+fn players(source: &str, tokens: &[Token<'_>]) -> Result<[String; 2], Error> {
+    let Some(at) = tokens.iter().position(|t| t.starts_line && t.is_word("players")) else {
+        return Ok(["Left".to_owned(), "Right".to_owned()]);
+    };
+    let [first, second] = Parser::new(source, &tokens[at + 1..]).player_names()?;
+    if first.text == second.text {
+        return Err(Diagnostic::new("the two players have the same name").at(second.span).into());
+    }
+    Ok([first.text, second.text])
+}
+
+fn not_a_statement(token: Token<'_>) -> Error {
+    let help = match token.text.to_lowercase().as_str() {
+        "misere" | "misère" => "write `play misere`".to_owned(),
+        "title" | "name" => "write `game \"title\"`".to_owned(),
+        "let" | "const" | "parameter" | "def" => "write `param` or `define`".to_owned(),
+        _ => suggest(token.text, KEYWORDS)
+            .unwrap_or_else(|| format!("a statement starts with one of {}", KEYWORDS.join(", "))),
+    };
+    let message = format!("`{}` does not start a statement", brief(token.text));
+    Diagnostic::new(message).at(token.span).help(help).into()
+}
+
+/// A title or a label, with plain spaces.
+fn spaced(text: &str) -> String {
+    text.replace(['\t', '\u{a0}', '\u{202f}'], " ")
+}
+
+impl Parser<'_> {
+    fn statement(&mut self, players: &[String; 2]) -> Result<Statement, Error> {
+        let first = self.take();
+        let Some(keyword) = keyword(first) else { return self.by_player(first, players) };
+        Ok(match keyword {
+            "game" => Statement::Title(spaced(&self.quoted("a title in quotes")?.text)),
+            "param" => Statement::Params(self.commas(|parser| {
+                let name = parser.name("a parameter's name")?;
+                parser.expect("==")?;
+                Ok((name, parser.expression()?))
+            })?),
+            "define" => {
+                let name = self.name("a name")?;
+                let bracketed = self.peek().is("(");
+                let arguments = if bracketed { self.names("an argument's name")? } else { vec![] };
+                self.expect("==")?;
+                Statement::Define { name, arguments, body: self.expression()? }
+            }
+            "piles" => Statement::Piles(self.names("a pile's name")?),
+            "heap" => Statement::Heap(self.name("the heap's name")?),
+            "octal" => Statement::Octal(self.octal()?),
+            "board" => self.board()?,
+            "where" => Statement::Where(self.expression()?),
+            "move" => self.action(None)?,
+            "players" => self.player_names().map(|_| Statement::Players)?,
+            "play" => {
+                let misere = match self.peek().text.to_lowercase().as_str() {
+                    "normal" => false,
+                    "misere" | "misère" | "mise\u{300}re" => true,
+                    _ => return Err(self.expected("`normal` or `misere`").into()),
+                };
+                self.at += 1;
+                Statement::Play { misere }
+            }
+            "next" => self.wins(Verdict::Next)?,
+            "previous" => self.wins(Verdict::Previous)?,
+            "draw" => self.ending(Verdict::Draw)?,
+            "symmetric" => Statement::Symmetric,
+            _ => {
+                let tiled = self.ahead(1).class == Class::Quoted && self.eat_word("tiled");
+                Statement::Start { tiled, target: self.tuple()?, variables: self.loops()? }
+            }
+        })
+    }
+
+    fn by_player(&mut self, name: Token<'_>, players: &[String; 2]) -> Result<Statement, Error> {
+        let next = self.peek();
+        let acts = !next.starts_line && (next.is_word("move") || next.is_word("wins"));
+        match Player::BOTH.into_iter().find(|&player| players[player as usize] == name.text) {
+            Some(player) if self.eat_word("move") => self.action(Some(player)),
+            Some(player) if next.is_word("wins") => self.wins(Verdict::Wins(player)),
+            Some(_) => Err(self.expected("`move` or `wins`").into()),
+            None if acts => {
+                let known = players.iter().map(String::as_str).chain(["next", "previous"]);
+                let [first, second] = players.each_ref().map(|name| brief(name));
+                let help = suggest(name.text, known).unwrap_or_else(|| {
+                    format!("the players are {first} and {second}; `players Ann, Bob` names them")
+                });
+                let message = format!("no player is called `{}`", brief(name.text));
+                Err(Diagnostic::new(message).at(name.span).help(help).into())
+            }
+            None => Err(not_a_statement(name)),
+        }
+    }
+
+    fn player_names(&mut self) -> Result<[Word; 2], Error> {
+        let name = |parser: &mut Self| match keyword(parser.peek()) {
+            Some(_) => {
+                Err(parser.expected("a player's name").help("a keyword cannot be one").into())
+            }
+            None => parser.name("a player's name"),
+        };
+        let first = name(self)?;
+        if !self.eat(",") && !self.eat("and") {
+            return Err(self.expected("`,`").help("write two names: `players Ann, Bob`").into());
+        }
+        Ok([first, name(self)?])
+    }
+
+    /// Names with commas between them, and perhaps brackets round them all.
+    fn names(&mut self, what: &str) -> Result<Vec<Word>, Error> {
+        let opener = self.peek();
+        let bracketed = self.eat("(");
+        if bracketed && self.eat(")") {
+            return Ok(Vec::new());
+        }
+        let names = self.commas(|parser| parser.name(what))?;
+        if bracketed {
+            self.close(opener, ")")?;
+        }
+        Ok(names)
+    }
+
+    fn quoted(&mut self, what: &str) -> Result<Word, Error> {
+        if self.peek().class != Class::Quoted {
+            return Err(self.expected(what).into());
+        }
+        let token = self.take();
+        Ok(Word { text: token.text.to_owned(), span: token.span })
+    }
+
+    fn wins(&mut self, verdict: Verdict) -> Result<Statement, Error> {
+        self.eat_word("player");
+        if !self.eat_word("wins") {
+            let help = "an ending is `next wins if COND` or `previous wins if COND`";
+            return Err(self.expected("`wins`").help(help).into());
+        }
+        self.ending(verdict)
+    }
+
+    fn ending(&mut self, verdict: Verdict) -> Result<Statement, Error> {
+        self.expect("if")?;
+        Ok(Statement::Ending(verdict, self.expression()?))
+    }
+
+    fn action(&mut self, mover: Option<Player>) -> Result<Statement, Error> {
+        let labelled = self.peek().class == Class::Quoted && !self.ahead(1).is("->");
+        let label = labelled.then(|| spaced(self.take().text));
+        let mut before = None;
+        if self.peek().class == Class::Quoted {
+            before = Some(self.quoted("a pattern")?);
+            self.expect("->")?;
+        } else if self.peek().class == Class::End {
+            let help = "write `move (a - 1, b)`, or on a board `move \".\" -> \"#\"`";
+            return Err(self.expected("the position that the move leads to").help(help).into());
+        }
+        let (target, variables) = (self.tuple()?, self.loops()?);
+        let guard = if self.eat("if") { Some(self.expression()?) } else { None };
+        Ok(Statement::Move(Action { label, mover, target, before, variables, guard }))
+    }
+
+    fn loops(&mut self) -> Result<Vec<Variable>, Error> {
+        let mut variables = Vec::new();
+        while self.eat("for") {
+            variables.extend(self.variables()?);
+            if variables.last().is_some_and(|last| last.values.is_none()) {
+                return Err(self.expected("`in`").help("write `for k in 1..3`").into());
+            }
+        }
+        Ok(variables)
+    }
+
+    fn octal(&mut self) -> Result<Vec<u8>, Error> {
+        let first = self.peek();
+        let mut code = String::new();
+        while self.peek().class == Class::Number || self.peek().is(".") || self.peek().is("*") {
+            let token = self.take();
+            code += if token.text == "·" { "." } else { token.text };
+        }
+        if code.is_empty() {
+            return Err(self.expected("a code such as `0.77`").into());
+        }
+        let span = self.since(first.span);
+        let (whole, rest) = code.split_once('.').unwrap_or((&code, ""));
+        let fault = if !matches!(whole, "" | "0" | "4") {
+            "an octal code has 0 or 4 before its point"
+        } else if code == "." || !rest.bytes().all(|digit| matches!(digit, b'0'..=b'7')) {
+            "an octal code has the digits 0 to 7 after its point"
+        } else {
+            let before = if whole == "4" { 4 } else { 0 };
+            return Ok([before].into_iter().chain(rest.bytes().map(|d| d - b'0')).collect());
+        };
+        Err(Diagnostic::new(fault).at(span).help("Kayles is `octal 0.77`").into())
+    }
+
+    /// The two sides of a board. The `x` between them may have run into a name, as in `2x3`.
+    fn board(&mut self) -> Result<Statement, Error> {
+        let end = (2..self.tokens.len())
+            .find(|&i| self.tokens[i].starts_line && self.tokens[i].class == Class::Name);
+        let size = &self.tokens[1..end.unwrap_or(self.tokens.len())];
+        let (Some(first), Some(last), Some(cross)) = (size.first(), size.last(), cross(size))
+        else {
+            let fault = Diagnostic::new("a board's size is its rows, an `x` and its columns");
+            let span = self.tokens[0].span.to(size.last().unwrap_or(&self.tokens[0]).span);
+            return Err(fault.at(span).help("write `board 3 x 4`").into());
+        };
+        self.at += size.len();
+        let side = |start, end| {
+            let tokens = lex_part(self.source, Span { start, end })?;
+            if tokens.is_empty() {
+                return Err(Diagnostic::new("a side of the board is missing").at(cross).into());
+            }
+            let mut parser = Parser::new(self.source, &tokens);
+            let side = parser.expression()?;
+            parser.finish().map(|()| side)
+        };
+        Ok(Statement::Board(side(first.span.start, cross.start)?, side(cross.end, last.span.end)?))
+    }
+}
+
+/// Where the sign between the sides of a board is.
+fn cross(size: &[Token<'_>]) -> Option<Span> {
+    let after_operand = || {
+        let ends = |t: &Token<'_>| matches!(t.class, Class::Name | Class::Number) || t.is(")");
+        size.windows(2).filter(move |pair| ends(&pair[0])).map(|pair| &pair[1])
+    };
+    let letter = |token: &Token<'_>, skip: usize| {
+        let mut letters = token.text.char_indices().skip(skip);
+        let (at, c) = letters.find(|(_, c)| "xXхХ".contains(*c))?;
+        let start = token.span.start + at;
+        (token.class == Class::Name).then_some(Span { start, end: start + c.len_utf8() })
+    };
+    let apart = |t: &&Token<'_>| t.text == "×" || t.is_word("x") || t.is_word("by");
+    (after_operand().find(apart).map(|token| token.span))
+        .or_else(|| after_operand().find_map(|token| letter(token, 0)))
+        .or_else(|| after_operand().find(|token| token.is("*")).map(|token| token.span))
+        .or_else(|| size.iter().find_map(|token| letter(token, 1)))
+}
