@@ -8,6 +8,7 @@ mod beatty;
 mod digits;
 mod linear;
 mod nim;
+mod parities;
 
 use rustc_hash::FxHashMap;
 
@@ -20,7 +21,7 @@ use crate::work::Work;
 
 /// Every family.
 const FAMILIES: &[fn(&mut Library)] =
-    &[linear::offer, nim::offer, digits::offer, beatty::offer, arithmetic::offer];
+    &[linear::offer, parities::offer, nim::offer, digits::offer, beatty::offer, arithmetic::offer];
 
 /// How far-fetched the terms may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

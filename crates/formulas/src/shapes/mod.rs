@@ -1,8 +1,10 @@
 //! Guessers that each recognise one shape of set, however long its formula.
 
 mod cases;
+mod lattice;
 mod periodic;
 mod rows;
+mod sectors;
 
 pub(crate) use cases::patched;
 pub(crate) use periodic::Periodic;
@@ -19,4 +21,5 @@ pub(crate) struct Shape {
 }
 
 /// Every shape, in the order of trial.
-pub(crate) const SHAPES: &[Shape] = &[Shape { after_stages: 0, fit: rows::fit }];
+pub(crate) const SHAPES: &[Shape] =
+    &[Shape { after_stages: 0, fit: rows::fit }, Shape { after_stages: 2, fit: sectors::fit }];
