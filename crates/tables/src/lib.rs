@@ -1,1 +1,23 @@
-//! Tables of outcomes for pile games, for lastmove.
+//! Tables of outcomes for pile games.
+//!
+//! This crate is a part of `lastmove`, which is the interface for programs.
+
+mod ask;
+mod count;
+mod exact;
+mod graph;
+mod grundy;
+mod machine;
+mod meter;
+mod nodes;
+mod options;
+pub mod reference;
+mod shape;
+mod table;
+mod word;
+
+pub use ask::{Answer, WinningMove, ask};
+pub use count::{Counts, count};
+pub use grundy::{GrundyCounts, GrundyTable, count_grundy};
+pub use options::Options;
+pub use table::{Cell, Table};

@@ -1,0 +1,148 @@
+//! Counting the outcomes of a box.
+
+use lastmove_rules::{Budget, Cond, Error, Expr, Game, Outcome, Player, Stop};
+use num_bigint::BigInt;
+
+use crate::machine::{EXACT_COST, Numbers, piles_of};
+use crate::meter::Meter;
+use crate::shape::{PILES, Shape, advance, expect_piles};
+use crate::word::{Env, Term, Test};
+use crate::{Cell, Options, Table, exact};
+
+/// How many positions have each outcome.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// The counts, in the order of [`Outcome::ALL`].
+    pub outcomes: [u64; 5],
+    /// The positions whose outcome is not settled.
+    pub unsettled: u64,
+    /// The sum over the losing positions, if one was asked for.
+    pub sum: Option<BigInt>,
+}
+
+impl Counts {
+    /// How many positions have this outcome.
+    pub fn of(&self, outcome: Outcome) -> u64 {
+        self.outcomes[outcome as usize]
+    }
+}
+
+/// Counts the positions with each pile `i` in `min[i]..=max[i]` that exist and pass `filter`, and
+/// adds up `sum` over those of them that are losing.
+pub fn count(
+    game: &Game,
+    min: &[u64],
+    max: &[u64],
+    filter: Option<&Cond>,
+    sum: Option<&Expr>,
+    options: &Options,
+    budget: &Budget,
+) -> Result<Counts, Error> {
+    let shape = Shape::new(piles_of(game)?.names.len(), max)?;
+    let mut query = Query::new(&shape, min, filter, sum)?;
+    let mut meter = Meter::new(budget, options.work);
+    let mut counts = Counts::default();
+    if !query.is_empty() {
+        let table = Table::by(game, shape, options, &mut meter)?;
+        query.each(&mut meter, |query, position, meter| {
+            let outcome = table.outcome(position);
+            let exists = outcome.is_some() || table.cell(position, Player::Left) != Cell::Absent;
+            if exists && query.admits(position, meter)? {
+                *outcome.map_or(&mut counts.unsettled, |o| &mut counts.outcomes[o as usize]) += 1;
+                if outcome == Some(Outcome::P) {
+                    query.add(position, meter)?;
+                }
+            }
+            Ok(())
+        })?;
+    }
+    counts.sum = query.total();
+    Ok(counts)
+}
+
+/// Which positions to count and what to add up, with the sum so far.
+pub(crate) struct Query<'a> {
+    pub low: Vec<i64>,
+    pub high: Vec<i64>,
+    pub filter: Option<(&'a Cond, Test)>,
+    pub sum: Option<(&'a Expr, Term)>,
+    small_total: i128,
+    big_total: BigInt,
+}
+
+impl<'a> Query<'a> {
+    pub fn new(
+        shape: &Shape,
+        min: &[u64],
+        filter: Option<&'a Cond>,
+        sum: Option<&'a Expr>,
+    ) -> Result<Self, Error> {
+        expect_piles(shape.max.len(), min.len())?;
+        Ok(Query {
+            low: min.iter().map(|&min| i64::try_from(min).unwrap_or(i64::MAX)).collect(),
+            high: shape.corner(),
+            filter: filter.map(|cond| (cond, Test::new(cond))),
+            sum: sum.map(|expr| (expr, Term::new(expr))),
+            small_total: 0,
+            big_total: BigInt::ZERO,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.low.iter().zip(&self.high).any(|(low, high)| low > high)
+    }
+
+    /// Visits the cells from `min` to `max`, of which there is at least one.
+    pub fn each(
+        &mut self,
+        meter: &mut Meter,
+        mut visit: impl FnMut(&mut Self, &[u64], &mut Meter) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut cell = self.low.clone();
+        let position = &mut [0; PILES][..cell.len()];
+        loop {
+            meter.spend(10)?;
+            position.iter_mut().zip(&cell).for_each(|(pile, &value)| *pile = value as u64);
+            visit(self, position, meter)?;
+            if !advance(&mut cell, &self.low, &self.high) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Whether a position passes the filter.
+    pub fn admits(&self, position: &[u64], meter: &mut Meter) -> Result<bool, Error> {
+        let Some((cond, test)) = &self.filter else { return Ok(true) };
+        match in_words(position, meter, |env| test.holds(env))? {
+            Ok(holds) => Ok(holds),
+            Err(position) => cond.holds(&position, meter.budget),
+        }
+    }
+
+    /// Adds a position's term to the sum.
+    pub fn add(&mut self, position: &[u64], meter: &mut Meter) -> Result<(), Error> {
+        let Some((expr, term)) = &self.sum else { return Ok(()) };
+        match in_words(position, meter, |env| term.int(env))? {
+            Ok(value) => self.small_total += i128::from(value),
+            Err(position) => self.big_total += exact::term(expr, &position, meter.budget)?,
+        }
+        Ok(())
+    }
+
+    pub fn total(&self) -> Option<BigInt> {
+        self.sum.as_ref().map(|_| &self.big_total + self.small_total)
+    }
+}
+
+/// The value of compiled code, or else the position as the interpreter takes it.
+fn in_words<T>(
+    position: &[u64],
+    meter: &mut Meter,
+    code: impl FnOnce(&mut Env) -> Option<T>,
+) -> Result<Result<T, Vec<BigInt>>, Stop> {
+    let mut env = Env::at_cell(position);
+    let value = code(&mut env);
+    meter.spend(env.work + if value.is_some() { 20 } else { EXACT_COST })?;
+    Ok(value.ok_or_else(|| Numbers::Small(&env.vars[..position.len()]).to_big()))
+}

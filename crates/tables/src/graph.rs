@@ -1,0 +1,413 @@
+//! The general engine: retrograde analysis, run while the graph of moves is being built.
+//!
+//! A state is a position with a mover. Expanding a state stops at the first move to a known loss,
+//! and records edges only to states that are still undecided, so a game whose moves lower the
+//! position lexicographically needs no edges at all. Each decision is passed back along the
+//! recorded edges. Positions outside the box are expanded breadth first, while some undecided
+//! state waits for them and the horizon allows. An undecided state is a draw if no fate of the
+//! unexplored states could make it a win or a loss, and otherwise unsettled.
+//!
+//! Time is linear in the moves looked at; memory is a byte a state, and eight bytes a state and
+//! an edge once there are edges.
+
+use std::collections::VecDeque;
+
+use lastmove_rules::{Error, Fate, Player, Standing, Stop};
+
+use crate::Cell;
+use crate::machine::{Flow, Machine, Numbers};
+use crate::meter::Meter;
+use crate::nodes::{Horizon, Nodes, Positions};
+use crate::shape::Shape;
+
+/// The end of a list of edges. Edges are numbered from 1.
+const NO_EDGE: u32 = 0;
+
+/// What is known of a state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Code {
+    Absent,
+    Win,
+    Loss,
+    Draw,
+    /// Not expanded, and not waiting to be.
+    Fresh,
+    Queued,
+    /// Expanded in full, and undecided.
+    Waiting,
+    /// Undecided, with moves that lead beyond the horizon.
+    Cut,
+}
+
+impl Code {
+    pub fn of(fate: Fate) -> Code {
+        match fate {
+            Fate::Win => Code::Win,
+            Fate::Loss => Code::Loss,
+            Fate::Draw => Code::Draw,
+        }
+    }
+
+    pub fn cell(self) -> Cell {
+        match self {
+            Code::Absent => Cell::Absent,
+            Code::Win => Cell::Settled(Fate::Win),
+            Code::Loss => Cell::Settled(Fate::Loss),
+            Code::Draw => Cell::Settled(Fate::Draw),
+            _ => Cell::Unsettled,
+        }
+    }
+
+    fn at_first(standing: Standing, mover: Player) -> Code {
+        match standing {
+            Standing::Absent => Code::Absent,
+            Standing::Ended(verdict) => Code::of(verdict.fate(mover)),
+            Standing::Open => Code::Fresh,
+        }
+    }
+
+    fn is_undecided(self) -> bool {
+        matches!(self, Code::Waiting | Code::Cut)
+    }
+}
+
+/// The codes of the states of a box: for each cell, one for each side.
+pub(crate) fn solve_box(
+    machine: &mut Machine,
+    shape: &Shape,
+    meter: &mut Meter,
+) -> Result<Vec<Code>, Error> {
+    let states = u128::from(shape.cells) * machine.sides as u128;
+    meter.foresee(shape.cells.saturating_mul(40))?;
+    meter.budget.fits(states)?;
+    let mut graph = Graph::new(machine, Some(shape), meter);
+    let (states, start) = (states as usize, meter.spent());
+    graph.codes.reserve_exact(states);
+    shape.each(|_, cell| graph.add(machine, Numbers::Small(cell), meter))?;
+    graph.open = graph.codes.iter().filter(|&&code| code == Code::Fresh).count();
+    shape.each(|index, cell| {
+        if index % (1 << 16) == 0 {
+            meter.budget.report("tabulating", index as u64, shape.cells);
+        }
+        for side in 0..graph.sides {
+            let state = index * graph.sides + side;
+            if graph.codes[state] == Code::Fresh {
+                graph.expand(machine, state, Numbers::Small(cell), meter)?;
+            }
+        }
+        Ok::<(), Error>(())
+    })?;
+    graph.horizon = Horizon::around(graph.nodes.cells, meter.spent() - start, meter.is_capped());
+    graph.explore(machine, meter)?;
+    if graph.open > 0 {
+        graph.find_draws(meter)?;
+    }
+    graph.codes.truncate(states);
+    graph.codes.shrink_to_fit();
+    Ok(graph.codes)
+}
+
+/// The states met so far, and the edges between them.
+pub(crate) struct Graph<'a> {
+    nodes: Nodes<'a>,
+    sides: usize,
+    /// Whether decisions are used at once. If not, they are made at the end, shortest play first.
+    eager: bool,
+    horizon: Horizon,
+    codes: Vec<Code>,
+    /// For an undecided state, its moves that are not known to fail. If not `eager`, for a
+    /// decided state, the length of best play. Empty until the first edge.
+    counts: Vec<u32>,
+    /// The first edge into each state.
+    heads: Vec<u32>,
+    /// The source of each edge, and the next edge with the same target.
+    edges: Vec<(u32, u32)>,
+    /// Decided states whose sources have not been told.
+    decided: VecDeque<u32>,
+    queue: VecDeque<u32>,
+    /// The undecided states of the box.
+    open: usize,
+    /// Whether some move has led beyond the horizon.
+    cut: bool,
+    /// For the state being expanded: its undecided targets, and those with no number yet.
+    targets: Vec<usize>,
+    strangers: Positions,
+}
+
+impl<'a> Graph<'a> {
+    fn new(machine: &Machine, shape: Option<&'a Shape>, meter: &Meter) -> Self {
+        let piles = machine.piles.names.len();
+        let nodes = Nodes::new(piles, shape);
+        Graph {
+            horizon: Horizon::around(nodes.cells, 0, meter.is_capped()),
+            nodes,
+            sides: machine.sides,
+            eager: shape.is_some(),
+            codes: Vec::new(),
+            counts: Vec::new(),
+            heads: Vec::new(),
+            edges: Vec::new(),
+            decided: VecDeque::new(),
+            queue: VecDeque::new(),
+            open: 0,
+            cut: false,
+            targets: Vec::new(),
+            strangers: Positions::new(piles),
+        }
+    }
+
+    /// Solves all that can be reached from `root` within the horizon, with the length of play.
+    pub fn search(
+        machine: &mut Machine,
+        root: Numbers,
+        horizon: Horizon,
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
+        let mut graph = Graph { horizon, open: 1, ..Graph::new(machine, None, meter) };
+        graph.nodes.insert(root);
+        graph.add(machine, root, meter)?;
+        graph.make_room(meter)?;
+        (0..graph.sides).for_each(|state| graph.enqueue(state));
+        graph.explore(machine, meter)?;
+        graph.propagate(meter)?;
+        graph.find_draws(meter)?;
+        Ok(graph)
+    }
+
+    /// After a search, the cell of a state and the length of best play from it.
+    pub fn result(&self, position: Numbers, mover: Player) -> (Cell, u32) {
+        self.nodes.find(position).map_or((Cell::Unsettled, 0), |node| {
+            let state = node * self.sides + mover as usize % self.sides;
+            (self.codes[state].cell(), self.counts.get(state).copied().unwrap_or(0))
+        })
+    }
+
+    /// Whether every state that was met has been expanded in full.
+    pub fn is_complete(&self) -> bool {
+        self.codes.iter().all(|code| code.cell() != Cell::Unsettled) && !self.cut
+    }
+
+    /// Appends the states of the position that was numbered last.
+    fn add(
+        &mut self,
+        machine: &Machine,
+        position: Numbers,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let standing = machine.standing(position, meter)?;
+        for &mover in &Player::BOTH[..self.sides] {
+            let code = Code::at_first(standing, mover);
+            if !self.eager && matches!(code, Code::Win | Code::Loss) {
+                self.decided.push_back(self.codes.len() as u32);
+            }
+            self.codes.push(code);
+        }
+        Ok(())
+    }
+
+    fn enqueue(&mut self, state: usize) {
+        if self.codes[state] == Code::Fresh && state >= self.nodes.cells * self.sides {
+            self.codes[state] = Code::Queued;
+            self.queue.push_back(state as u32);
+        }
+    }
+
+    fn sources(&self, state: usize) -> impl Iterator<Item = usize> {
+        let edge = |edge: u32| (edge != NO_EDGE).then(|| self.edges[edge as usize - 1]);
+        std::iter::successors(edge(self.heads[state]), move |&(_, next)| edge(next))
+            .map(|(source, _)| source as usize)
+    }
+
+    fn explore(&mut self, machine: &mut Machine, meter: &mut Meter) -> Result<(), Error> {
+        meter.ration(self.horizon.work, |meter| {
+            while let Some(state) = self.queue.pop_front().filter(|_| self.open > 0) {
+                let state = state as usize;
+                if self.eager && !self.sources(state).any(|s| self.codes[s].is_undecided()) {
+                    self.codes[state] = Code::Fresh;
+                    continue;
+                }
+                let position = self.nodes.get(state / self.sides);
+                self.expand(machine, state, position.numbers(), meter)?;
+            }
+            Ok(())
+        })?;
+        // The ration may have run out with decisions still to be passed on.
+        if self.eager { Ok(self.propagate(meter)?) } else { Ok(()) }
+    }
+
+    fn bytes(&self) -> u128 {
+        let lists = self.codes.len() + 8 * (self.heads.len() + self.edges.len() + self.queue.len());
+        u128::from(self.nodes.bytes()) + 2 * lists as u128
+    }
+
+    fn expand(
+        &mut self,
+        machine: &mut Machine,
+        state: usize,
+        position: Numbers,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let side = state & (self.sides - 1);
+        let (sides, other, eager) = (self.sides, self.sides - 1 - side, self.eager);
+        let (mut won, mut moved, mut cut) = (false, false, false);
+        let (budget, held) = (meter.budget, self.bytes());
+        let mut note = |codes: &[Code], targets: &mut Vec<usize>, node: usize| {
+            let target = node * sides + other;
+            match codes[target] {
+                Code::Absent => {}
+                Code::Loss if eager => won = true,
+                Code::Win if eager => moved = true,
+                _ => {
+                    budget.fits(held + 16 * targets.len() as u128)?;
+                    targets.push(target);
+                }
+            }
+            Ok(if won { Flow::Enough } else { Flow::More })
+        };
+        self.targets.clear();
+        self.strangers.clear();
+        let mut flow = Flow::More;
+        machine.moves(position, Player::BOTH[side], meter, |step| {
+            if let Some(node) = self.nodes.find(step.target) {
+                flow = note(&self.codes, &mut self.targets, node)?;
+            } else if self.nodes.outside() + self.strangers.len() < self.horizon.positions
+                && self.horizon.admits(step.target)
+            {
+                budget.fits(held + 3 * u128::from(self.strangers.bytes()))?;
+                self.strangers.push(step.target);
+            } else {
+                cut = true;
+            }
+            Ok(flow)
+        })?;
+        if flow == Flow::More && self.strangers.len() > 0 {
+            let strangers = std::mem::replace(&mut self.strangers, Positions::new(1));
+            let result = (0..strangers.len()).try_for_each(|index| {
+                let node = self.meet(machine, strangers.get(index), meter)?;
+                note(&self.codes, &mut self.targets, node).map(drop).map_err(Error::Stopped)
+            });
+            self.strangers = strangers;
+            result?;
+        }
+        if won || (self.targets.is_empty() && !cut) {
+            let stuck = if moved { Fate::Loss } else { machine.stuck };
+            self.decide(state, if won { Code::Win } else { Code::of(stuck) });
+            return if eager { Ok(self.propagate(meter)?) } else { Ok(()) };
+        }
+        Ok(self.wait(state, cut, meter)?)
+    }
+
+    /// The number of a position outside the box.
+    fn meet(
+        &mut self,
+        machine: &Machine,
+        position: Numbers,
+        meter: &mut Meter,
+    ) -> Result<usize, Error> {
+        meter.spend(100)?;
+        if let Some(node) = self.nodes.find(position) {
+            return Ok(node);
+        }
+        self.add(machine, position, meter)?;
+        Ok(self.nodes.insert(position))
+    }
+
+    /// Gives every state a count and a head.
+    fn make_room(&mut self, meter: &Meter) -> Result<(), Stop> {
+        let (states, edges) = (self.codes.len(), self.targets.len());
+        if states.max(self.edges.len() + edges) >= u32::MAX as usize {
+            return Err(Stop::Memory);
+        }
+        meter.budget.fits(self.bytes() + 16 * (states - self.heads.len() + edges) as u128)?;
+        self.counts.resize(states, 0);
+        self.heads.resize(states, NO_EDGE);
+        Ok(())
+    }
+
+    /// Records the edges from `state` to its undecided targets.
+    fn wait(&mut self, state: usize, cut: bool, meter: &mut Meter) -> Result<(), Stop> {
+        self.make_room(meter)?;
+        self.cut |= cut;
+        self.codes[state] = if cut { Code::Cut } else { Code::Waiting };
+        self.counts[state] = self.targets.len() as u32 + u32::from(cut);
+        for index in 0..self.targets.len() {
+            let target = self.targets[index];
+            self.edges.push((state as u32, self.heads[target]));
+            self.heads[target] = self.edges.len() as u32;
+            self.enqueue(target);
+        }
+        meter.spend(20 + 20 * self.targets.len() as u64)
+    }
+
+    fn decide(&mut self, state: usize, code: Code) {
+        self.codes[state] = code;
+        self.open -= usize::from(state < self.nodes.cells * self.sides);
+        if self.heads.get(state).is_some_and(|&head| head != NO_EDGE) {
+            self.decided.push_back(state as u32);
+        }
+    }
+
+    /// Passes decisions back along the edges, first in, first out.
+    #[inline]
+    fn propagate(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        while let Some(state) = self.decided.pop_front() {
+            let (state, mut work) = (state as usize, 0);
+            let lost = self.codes[state] == Code::Loss;
+            let mut edge = self.heads.get(state).copied().unwrap_or(NO_EDGE);
+            while edge != NO_EDGE {
+                let (source, next) = self.edges[edge as usize - 1];
+                let source = source as usize;
+                (edge, work) = (next, work + 10);
+                if !self.codes[source].is_undecided() {
+                    continue;
+                }
+                self.counts[source] -= 1;
+                if lost || self.counts[source] == 0 {
+                    self.counts[source] = self.counts[state] + 1;
+                    self.decide(source, if lost { Code::Win } else { Code::Loss });
+                }
+            }
+            meter.spend(work)?;
+        }
+        Ok(())
+    }
+
+    /// Runs the analysis once more, with each unexplored state counted as both a win and a loss.
+    /// What it does not reach is a draw, whatever lies beyond the horizon.
+    fn find_draws(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        const MAY_WIN: u8 = 1;
+        const MAY_LOSE: u8 = 2;
+        self.make_room(meter)?;
+        let mut may = vec![0; self.codes.len()];
+        let mut news: Vec<(u32, u8)> = Vec::new();
+        let mut counts = std::mem::take(&mut self.counts);
+        for (seed, code) in self.codes.iter().enumerate() {
+            if matches!(code, Code::Fresh | Code::Queued | Code::Cut) {
+                news.extend([(seed as u32, MAY_WIN), (seed as u32, MAY_LOSE)]);
+            }
+            while let Some((state, fate)) = news.pop() {
+                may[state as usize] |= fate;
+                for source in self.sources(state as usize) {
+                    meter.spend(10)?;
+                    if self.codes[source] != Code::Waiting {
+                        continue;
+                    }
+                    if fate == MAY_WIN {
+                        counts[source] -= 1;
+                        news.extend((counts[source] == 0).then_some((source as u32, MAY_LOSE)));
+                    } else if may[source] & MAY_WIN == 0 {
+                        may[source] |= MAY_WIN;
+                        news.push((source as u32, MAY_WIN));
+                    }
+                }
+            }
+        }
+        self.counts = counts;
+        for (code, may) in self.codes.iter_mut().zip(may) {
+            if *code == Code::Waiting && may == 0 {
+                *code = Code::Draw;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! Grundy values of impartial pile games under normal play.
+
+mod search;
+
+use lastmove_rules::{Budget, Cond, Diagnostic, Error, Expr, Game, Piles, Verdict};
+use num_bigint::BigInt;
+
+use crate::Options;
+use crate::count::Query;
+use crate::machine::piles_of;
+use crate::meter::Meter;
+use crate::shape::Shape;
+
+/// In place of a value, for a position that does not exist.
+const ABSENT: u32 = u32::MAX;
+
+/// The Grundy values of the positions with each pile `i` in `0..=max[i]`.
+#[derive(Clone, Debug)]
+pub struct GrundyTable {
+    shape: Shape,
+    values: Vec<u32>,
+}
+
+impl GrundyTable {
+    /// Solves a box. The game must be impartial and normal, and play must never repeat a
+    /// position. Where `previous wins`, the value is 0; other endings have no value.
+    pub fn compute(
+        game: &Game,
+        max: &[u64],
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<GrundyTable, Error> {
+        let shape = Shape::new(impartial(game)?.names.len(), max)?;
+        let mut meter = Meter::new(budget, options.work);
+        let values = search::solve(game, &shape, options, &mut meter)?;
+        Ok(GrundyTable { shape, values })
+    }
+
+    /// The value of a position, if it exists and lies in the box.
+    pub fn value(&self, position: &[u64]) -> Option<u32> {
+        Some(self.values[self.shape.find(position)? as usize]).filter(|&value| value != ABSENT)
+    }
+
+    /// The largest value of each pile.
+    pub fn max(&self) -> &[u64] {
+        &self.shape.max
+    }
+}
+
+/// How many positions have each Grundy value.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GrundyCounts {
+    /// The count for each value from 0 to the largest that was counted.
+    pub values: Vec<u64>,
+    /// The sum over the losing positions, which are those of value 0, if one was asked for.
+    pub sum: Option<BigInt>,
+}
+
+impl GrundyCounts {
+    #[inline]
+    fn add(&mut self, value: u32) {
+        if self.values.len() <= value as usize {
+            self.values.resize(value as usize + 1, 0);
+        }
+        self.values[value as usize] += 1;
+    }
+
+    fn add_if_asked(
+        &mut self,
+        query: &mut Query,
+        position: &[u64],
+        value: u32,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        if value != ABSENT && query.admits(position, meter)? {
+            self.add(value);
+            if value == 0 {
+                query.add(position, meter)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// As [`count`](crate::count), by Grundy value.
+pub fn count_grundy(
+    game: &Game,
+    min: &[u64],
+    max: &[u64],
+    filter: Option<&Cond>,
+    sum: Option<&Expr>,
+    options: &Options,
+    budget: &Budget,
+) -> Result<GrundyCounts, Error> {
+    let shape = Shape::new(impartial(game)?.names.len(), max)?;
+    let mut query = Query::new(&shape, min, filter, sum)?;
+    let mut meter = Meter::new(budget, options.work);
+    let mut counts = GrundyCounts::default();
+    if !query.is_empty() {
+        let values = search::solve(game, &shape, options, &mut meter)?;
+        let table = GrundyTable { shape, values };
+        query.each(&mut meter, |query, position, meter| {
+            counts.add_if_asked(query, position, table.value(position).unwrap_or(ABSENT), meter)
+        })?;
+    }
+    counts.sum = query.total();
+    Ok(counts)
+}
+
+/// The rules, if they are of the kind that has Grundy values.
+fn impartial(game: &Game) -> Result<&Piles, Error> {
+    let piles = piles_of(game)?;
+    let refusal = |need| Diagnostic::new(format!("Grundy values need {need}"));
+    if game.partizan {
+        return Err(refusal("an impartial game, and these rules name a player").into());
+    }
+    if game.misere {
+        return Err(refusal("normal play, and this game is played misère").into());
+    }
+    match piles.endings.iter().find(|ending| ending.verdict != Verdict::Previous) {
+        Some(end) => Err(refusal("every ending to be `previous wins`").at(end.span).into()),
+        None => Ok(piles),
+    }
+}

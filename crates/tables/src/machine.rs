@@ -1,0 +1,180 @@
+//! Standings and moves: in machine words where they suffice, and by the interpreter elsewhere.
+
+use lastmove_rules::{Diagnostic, Error, Fate, Game, Piles, Player, Standing, Stop, Verdict};
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use crate::meter::Meter;
+use crate::word::{Env, Halt, Test, Walk};
+use crate::{Options, exact};
+
+/// The work of one call of the interpreter, and of each move that it finds.
+pub(crate) const EXACT_COST: u64 = 1000;
+
+/// The rules of a pile game.
+pub(crate) fn piles_of(game: &Game) -> Result<&Piles, Error> {
+    game.piles().ok_or_else(|| Diagnostic::new("this is not a game of piles").into())
+}
+
+/// A list of numbers. A position is `Big` only if one of its piles does not fit a word.
+#[derive(Clone, Copy)]
+pub(crate) enum Numbers<'a> {
+    Small(&'a [i64]),
+    Big(&'a [BigInt]),
+}
+
+impl Numbers<'_> {
+    pub fn to_big(self) -> Vec<BigInt> {
+        match self {
+            Numbers::Small(numbers) => numbers.iter().map(|&number| number.into()).collect(),
+            Numbers::Big(numbers) => numbers.to_vec(),
+        }
+    }
+
+    /// Calls `job` with `position` in its proper form.
+    pub fn with<T>(position: &[BigInt], job: impl FnOnce(Numbers) -> T) -> T {
+        match position.iter().map(BigInt::to_i64).collect::<Option<Vec<i64>>>() {
+            Some(small) => job(Numbers::Small(&small)),
+            None => job(Numbers::Big(position)),
+        }
+    }
+}
+
+/// One move. Its target has no negative pile, but may not exist.
+pub(crate) struct Step<'a> {
+    pub rule: usize,
+    pub values: Numbers<'a>,
+    pub target: Numbers<'a>,
+}
+
+/// Whether a visitor wants more moves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flow {
+    More,
+    Enough,
+}
+
+/// The `where` and the endings, compiled.
+#[derive(Clone, Debug)]
+pub(crate) struct Standings {
+    exists: Test,
+    endings: Vec<(Test, Verdict)>,
+}
+
+impl Standings {
+    pub fn new(piles: &Piles) -> Standings {
+        let endings = piles.endings.iter().map(|end| (Test::new(&end.when), end.verdict));
+        Standings { exists: Test::new(&piles.exists), endings: endings.collect() }
+    }
+
+    pub fn of(&self, env: &mut Env) -> Option<Standing> {
+        if !self.exists.holds(env)? {
+            return Some(Standing::Absent);
+        }
+        for (test, verdict) in &self.endings {
+            if test.holds(env)? {
+                return Some(Standing::Ended(*verdict));
+            }
+        }
+        Some(Standing::Open)
+    }
+}
+
+/// A game, ready to run.
+pub(crate) struct Machine<'a> {
+    pub piles: &'a Piles,
+    /// 2 if the players differ, and otherwise 1.
+    pub sides: usize,
+    /// The fate of a player with no move.
+    pub stuck: Fate,
+    words: bool,
+    standings: Standings,
+    walks: Vec<Walk>,
+    scratch: Vec<i64>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(game: &'a Game, options: &Options) -> Result<Self, Error> {
+        let piles = piles_of(game)?;
+        let walks = piles.moves.iter().map(|rule| Walk::new(piles.names.len(), rule, options));
+        Ok(Machine {
+            piles,
+            sides: 1 + usize::from(game.partizan),
+            stuck: if game.misere { Fate::Win } else { Fate::Loss },
+            words: options.words,
+            standings: Standings::new(piles),
+            walks: walks.collect(),
+            scratch: Vec::new(),
+        })
+    }
+
+    pub fn standing(&self, position: Numbers, meter: &mut Meter) -> Result<Standing, Error> {
+        if let (Numbers::Small(position), true) = (position, self.words) {
+            let mut env = Env::at(position);
+            let standing = self.standings.of(&mut env);
+            meter.spend(20 + env.work)?;
+            if let Some(standing) = standing {
+                return Ok(standing);
+            }
+        }
+        meter.spend(EXACT_COST)?;
+        self.piles.standing(&position.to_big(), meter.budget)
+    }
+
+    /// Visits the moves from an open position, some of them perhaps twice. Once the visitor has
+    /// had enough, only the rules that may be in error are still evaluated.
+    pub fn moves(
+        &mut self,
+        position: Numbers,
+        mover: Player,
+        meter: &mut Meter,
+        mut visit: impl FnMut(Step) -> Result<Flow, Stop>,
+    ) -> Result<(), Error> {
+        let mut flow = Flow::More;
+        if let (Numbers::Small(position), true) = (position, self.words) {
+            match self.walk(position, mover, meter, &mut flow, &mut visit) {
+                Ok(()) | Err(Halt::Enough) => return Ok(()),
+                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Exact) => {}
+            }
+        }
+        meter.spend(EXACT_COST)?;
+        let budget = meter.budget;
+        exact::moves(self.piles, &position.to_big(), mover, budget, &mut |step| {
+            meter.spend(EXACT_COST)?;
+            if flow == Flow::More {
+                let (rule, values) = (step.rule, Numbers::Big(step.values));
+                flow = Numbers::with(step.to, |target| visit(Step { rule, values, target }))?;
+            }
+            Ok(())
+        })
+    }
+
+    fn walk(
+        &mut self,
+        position: &[i64],
+        mover: Player,
+        meter: &mut Meter,
+        flow: &mut Flow,
+        visit: &mut impl FnMut(Step) -> Result<Flow, Stop>,
+    ) -> Result<(), Halt> {
+        let mut env = Env::at(position);
+        for (rule, walk) in self.walks.iter().enumerate() {
+            let needless = *flow == Flow::Enough && walk.safe_start && walk.safe_rest;
+            if needless || !self.piles.moves[rule].is_for(mover) {
+                continue;
+            }
+            let result = walk.run(&mut env, &mut self.scratch, meter, &mut |values, target| {
+                if *flow == Flow::More {
+                    let (values, target) = (Numbers::Small(values), Numbers::Small(target));
+                    *flow = visit(Step { rule, values, target })?;
+                }
+                if *flow == Flow::Enough && walk.safe_rest { Err(Halt::Enough) } else { Ok(()) }
+            });
+            if !matches!(result, Err(Halt::Enough)) {
+                result?;
+            }
+        }
+        Ok(meter.spend(env.work)?)
+    }
+}

@@ -1,0 +1,52 @@
+//! The switches of the fast paths.
+
+/// Which fast paths may run, and how much work may be spent. No switch changes a settled cell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// A cap on work, in units of about a nanosecond, past which the answer is
+    /// [`Stop::Time`](lastmove_rules::Stop::Time). The same job always takes the same work.
+    pub work: Option<u64>,
+    /// Evaluate the rules in machine words where the numbers fit.
+    pub words: bool,
+    /// Narrow a move's ranges by its condition and its target.
+    pub narrowing: bool,
+    /// Turn `d divides n` into a walk over the divisors of `n`.
+    pub divisors: bool,
+    /// Sieve forward from the losing positions, where the moves allow it.
+    pub sieve: bool,
+    /// In the sieve, apply fixed steps to whole words of positions.
+    pub vectors: bool,
+    /// Keep an index of the lines along which rays run.
+    pub rays: bool,
+    /// Use the processor's wider vector instructions, if it has them.
+    pub simd: bool,
+    /// Leave boxes of fewer cells than this to the general engine, which needs no analysis.
+    pub small: u64,
+}
+
+impl Default for Options {
+    /// Every fast path, and no cap.
+    fn default() -> Self {
+        Options {
+            work: None,
+            words: true,
+            narrowing: true,
+            divisors: true,
+            sieve: true,
+            vectors: true,
+            rays: true,
+            simd: true,
+            small: 128,
+        }
+    }
+}
+
+impl Options {
+    /// Caps the work.
+    #[must_use]
+    pub fn with_work(mut self, work: u64) -> Self {
+        self.work = Some(work);
+        self
+    }
+}

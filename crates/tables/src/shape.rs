@@ -1,0 +1,88 @@
+//! The box `0..=max[i]`, with its cells numbered in lexicographic order.
+
+use lastmove_rules::{Diagnostic, Error, Stop};
+
+/// The most piles that a game has.
+pub(crate) const PILES: usize = 16;
+
+/// A box of at most 2^62 cells.
+#[derive(Clone, Debug)]
+pub(crate) struct Shape {
+    pub max: Vec<u64>,
+    pub cells: u64,
+}
+
+impl Shape {
+    pub fn new(piles: usize, max: &[u64]) -> Result<Shape, Error> {
+        expect_piles(piles, max.len())?;
+        let cells = max.iter().try_fold(1u64, |cells, max| cells.checked_mul(max.checked_add(1)?));
+        let cells = cells.filter(|&cells| cells <= 1 << 62).ok_or(Stop::Memory)?;
+        Ok(Shape { max: max.to_vec(), cells })
+    }
+
+    /// The number of a position, if it lies in the box.
+    #[inline]
+    pub fn index(&self, position: &[i64]) -> Option<u64> {
+        self.index_of(position.iter().map(|&pile| pile as u64))
+    }
+
+    /// As [`Shape::index`], for a position that comes from outside the crate.
+    #[inline]
+    pub fn find(&self, position: &[u64]) -> Option<u64> {
+        (position.len() == self.max.len()).then(|| self.index_of(position.iter().copied()))?
+    }
+
+    #[inline]
+    fn index_of(&self, position: impl Iterator<Item = u64>) -> Option<u64> {
+        position
+            .zip(&self.max)
+            .try_fold(0, |index, (pile, &max)| (pile <= max).then(|| index * (max + 1) + pile))
+    }
+
+    /// Writes out the position with this number.
+    pub fn position(&self, mut index: u64, position: &mut [u64]) {
+        for (pile, max) in position.iter_mut().zip(&self.max).skip(1).rev() {
+            *pile = index % (max + 1);
+            index /= max + 1;
+        }
+        position[0] = index;
+    }
+
+    /// The far corner.
+    pub fn corner(&self) -> Vec<i64> {
+        self.max.iter().map(|&max| max as i64).collect()
+    }
+
+    /// Visits every cell in order, with its number.
+    pub fn each<E>(&self, mut visit: impl FnMut(usize, &[i64]) -> Result<(), E>) -> Result<(), E> {
+        let (low, high) = ([0; PILES], self.corner());
+        let mut position = vec![0; high.len()];
+        for index in 0..self.cells as usize {
+            visit(index, &position)?;
+            advance(&mut position, &low, &high);
+        }
+        Ok(())
+    }
+}
+
+/// Steps to the next point of a box in lexicographic order. After the last it gives false.
+#[inline]
+pub(crate) fn advance(point: &mut [i64], low: &[i64], high: &[i64]) -> bool {
+    for i in (0..point.len()).rev() {
+        if point[i] < high[i] {
+            point[i] += 1;
+            return true;
+        }
+        point[i] = low[i];
+    }
+    false
+}
+
+/// Fails unless there is one number for each pile.
+pub(crate) fn expect_piles(piles: usize, given: usize) -> Result<(), Error> {
+    if piles == given {
+        return Ok(());
+    }
+    let message = format!("expected one number for each pile, {piles} in all, but got {given}");
+    Err(Diagnostic::new(message).into())
+}

@@ -1,0 +1,145 @@
+//! The outcomes of a box of positions.
+
+use std::convert::Infallible;
+
+use lastmove_rules::{Budget, Error, Fate, Game, Outcome, Player};
+
+use crate::Options;
+use crate::graph::{self, Code};
+use crate::machine::{Machine, piles_of};
+use crate::meter::Meter;
+use crate::shape::{PILES, Shape};
+
+/// What a table knows of a position, with a given player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cell {
+    /// The position does not exist, or lies outside the box.
+    Absent,
+    /// What best play gives the mover.
+    Settled(Fate),
+    /// The reachable set is infinite or too large, and what was explored does not decide it.
+    Unsettled,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Store {
+    /// For each cell, a code for each side.
+    Codes { sides: usize, codes: Vec<Code> },
+}
+
+/// The fates of the positions with each pile `i` in `0..=max[i]`.
+#[derive(Clone, Debug)]
+pub struct Table {
+    shape: Shape,
+    store: Store,
+    work: u64,
+    /// Whether some cell is unsettled, and whether some cell is a draw.
+    doubts: bool,
+    draws: bool,
+}
+
+impl Table {
+    /// Solves a box of a pile game. Moves that leave the box are followed, never clipped.
+    pub fn compute(
+        game: &Game,
+        max: &[u64],
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Table, Error> {
+        let shape = Shape::new(piles_of(game)?.names.len(), max)?;
+        let mut meter = Meter::new(budget, options.work);
+        Table::by(game, shape, options, &mut meter)
+    }
+
+    /// Solves a box by the sieve if there is a plan, and otherwise by the general engine.
+    pub(crate) fn by(
+        game: &Game,
+        shape: Shape,
+        options: &Options,
+        meter: &mut Meter,
+    ) -> Result<Table, Error> {
+        let store = {
+            let mut machine = Machine::new(game, options)?;
+            let codes = graph::solve_box(&mut machine, &shape, meter)?;
+            Store::Codes { sides: machine.sides, codes }
+        };
+        Ok(Table::new(shape, store, meter.spent()))
+    }
+
+    pub(crate) fn new(shape: Shape, store: Store, work: u64) -> Table {
+        let has = |cell| match &store {
+            Store::Codes { codes, .. } => codes.iter().any(|code| code.cell() == cell),
+        };
+        let (doubts, draws) = (has(Cell::Unsettled), has(Cell::Settled(Fate::Draw)));
+        Table { shape, store, work, doubts, draws }
+    }
+
+    /// What is known of `position` when it is `mover`'s turn.
+    pub fn cell(&self, position: &[u64], mover: Player) -> Cell {
+        let Some(index) = self.shape.find(position) else { return Cell::Absent };
+        match &self.store {
+            Store::Codes { sides, codes } => {
+                codes[index as usize * sides + (mover as usize & (sides - 1))].cell()
+            }
+        }
+    }
+
+    /// The outcome, if the position exists and the cells that are settled decide it.
+    pub fn outcome(&self, position: &[u64]) -> Option<Outcome> {
+        let left = self.cell(position, Player::Left);
+        match self.store {
+            Store::Codes { sides: 2, .. } => outcome(left, self.cell(position, Player::Right)),
+            _ => outcome(left, left),
+        }
+    }
+
+    /// The largest value of each pile.
+    pub fn max(&self) -> &[u64] {
+        &self.shape.max
+    }
+
+    /// Visits the positions where `mover` has this fate, in lexicographic order. In a sparse
+    /// table, losses and draws take time in proportion to their number.
+    pub fn each(&self, mover: Player, fate: Fate, visit: &mut dyn FnMut(&[u64])) {
+        match (&self.store, fate) {
+            (_, Fate::Draw) if !self.draws => {}
+            _ => self.scan(mover, Cell::Settled(fate), visit),
+        }
+    }
+
+    /// Visits the positions that are unsettled for `mover`, in lexicographic order.
+    pub fn each_unsettled(&self, mover: Player, visit: &mut dyn FnMut(&[u64])) {
+        if self.doubts {
+            self.scan(mover, Cell::Unsettled, visit);
+        }
+    }
+
+    fn scan(&self, mover: Player, wanted: Cell, visit: &mut dyn FnMut(&[u64])) {
+        let position = &mut [0; PILES][..self.shape.max.len()];
+        let Ok(()) = self.shape.each::<Infallible>(|_, cell| {
+            position.iter_mut().zip(cell).for_each(|(pile, &value)| *pile = value as u64);
+            if self.cell(position, mover) == wanted {
+                visit(position);
+            }
+            Ok(())
+        });
+    }
+
+    /// Whether no cell is unsettled.
+    pub fn is_settled(&self) -> bool {
+        !self.doubts
+    }
+
+    /// The work that the table took, in the units of [`Options::work`].
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+}
+
+/// The outcome of a position, from its cells for Left and for Right.
+pub(crate) fn outcome(left: Cell, right: Cell) -> Option<Outcome> {
+    match (left, right) {
+        (Cell::Settled(left), Cell::Settled(right)) => Some(Outcome::of(left, right)),
+        _ => [left, right].contains(&Cell::Settled(Fate::Draw)).then_some(Outcome::D),
+    }
+}

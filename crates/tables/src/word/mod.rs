@@ -1,0 +1,15 @@
+//! The rules, compiled to arithmetic on machine words.
+//!
+//! Every evaluation gives the interpreter's value or nothing. Nothing stands for an overflow, an
+//! irrational number or an error in the rules alike, and the caller then asks the interpreter.
+
+mod compile;
+mod numbers;
+mod safety;
+mod term;
+mod walk;
+
+pub(crate) use compile::conjuncts;
+pub(crate) use safety::Safety;
+pub(crate) use term::{Env, Term, Test};
+pub(crate) use walk::{Halt, Walk};
