@@ -1,0 +1,214 @@
+//! Solves collections of games, holds every result against brute force, and prints the score.
+//!
+//! ```text
+//! cargo run --release -p lastmove-prover --example scoreboard -- [--synthesis FILE] [OPTIONS]
+//!   --synthesis FILE   also run this benchmark: JSON Lines with `name` and `rules`
+//!   --only TEXT        only the games whose group or name contains TEXT
+//!   --every N          only every Nth game
+//!   --threads N        how many games run at once
+//!   --verbose          print strategies too
+//! ```
+//!
+//! It exits with 1 if any proved result is false.
+
+#[path = "../tests/prover/brute_force.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod brute_force;
+
+use std::collections::BTreeMap;
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use lastmove_prover::{Solution, Status, solve};
+use lastmove_rules::{Budget, Game, Outcome};
+use lastmove_tables::{Options, Table, reference};
+use serde_json::Value;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+struct Entry {
+    group: String,
+    name: String,
+    game: Game,
+    seconds: u64,
+    /// A formula to compare lengths with.
+    reference: Option<String>,
+}
+
+#[derive(Default)]
+struct Score {
+    games: usize,
+    proved: usize,
+    conjectured: usize,
+    formulas: usize,
+    short: usize,
+    faults: usize,
+    seconds: f64,
+}
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+fn lines(path: &str) -> Vec<Value> {
+    read(path).lines().map(|line| serde_json::from_str(line).expect("a line of JSON")).collect()
+}
+
+fn entries(synthesis: Option<String>) -> Vec<Entry> {
+    let text = |line: &Value, field: &str| line[field].as_str().map(str::to_owned);
+    let parse = |rules: &str| Game::parse(rules).expect("valid rules");
+    let mut entries = Vec::new();
+    for line in lines(&format!("{ROOT}/games/posted/expected.jsonl")) {
+        let (name, kind) =
+            (text(&line, "name").unwrap_or_default(), text(&line, "kind").unwrap_or_default());
+        let game = parse(&read(&format!("{ROOT}/games/posted/{name}.game")));
+        if game.piles().is_some() {
+            let reference = text(&line, "losing");
+            entries.push(Entry {
+                group: format!("posted {kind}"),
+                name,
+                game,
+                seconds: 10,
+                reference,
+            });
+        }
+    }
+
+    let mut research: Vec<(&str, Vec<(&str, i32)>)> =
+        vec![("near-equal", vec![("s", 2), ("t", 1)])];
+    research.extend((2..=6).map(|t| ("near-equal", vec![("t", t)])));
+    research.extend((1..=16).map(|l| ("terminal-wythoff", vec![("l", l)])));
+    research.extend(["misere-wythoff", "long-period", "shift-only"].map(|name| (name, vec![])));
+    for (file, set) in research {
+        let name = set
+            .iter()
+            .fold(file.to_owned(), |name, (param, value)| format!("{name} {param}={value}"));
+        let set: Vec<_> =
+            set.iter().map(|(param, value)| (param.to_string(), (*value).into())).collect();
+        let game = Game::parse_with(&read(&format!("{ROOT}/games/research/{file}.game")), &set)
+            .expect("valid rules");
+        entries.push(Entry {
+            group: "research".to_owned(),
+            name,
+            game,
+            seconds: 30,
+            reference: None,
+        });
+    }
+
+    for (play, ending) in [("normal", "previous wins if"), ("misere", "next wins if")] {
+        for line in synthesis.iter().flat_map(|path| lines(path)) {
+            let game = parse(
+                &text(&line, "rules").unwrap_or_default().replace("previous wins if", ending),
+            );
+            let name = text(&line, "name").unwrap_or_default();
+            entries.push(Entry {
+                group: format!("synthesis {play}"),
+                name,
+                game,
+                seconds: 10,
+                reference: None,
+            });
+        }
+    }
+    entries
+}
+
+/// What is wrong with a proved result: against the reference solver on as large a box as it does
+/// quickly, and against the fast tables on a larger one.
+fn fault(game: &Game, solution: &Solution) -> Option<String> {
+    let quickly = || Budget::default().with_time(Duration::from_millis(500));
+    let plain = [100, 36, 4].iter().find_map(|&cells| {
+        reference::solve(game, &brute_force::cube(game, cells), &quickly()).ok()
+    });
+    let fast =
+        Table::compute(game, &brute_force::cube(game, 2500), &Options::default(), &quickly()).ok();
+    if plain.is_none() && fast.is_none() {
+        return Some("brute force was too slow to compare with".to_owned());
+    }
+    plain.iter().chain(&fast).find_map(|table| brute_force::disagreement(game, solution, table))
+}
+
+fn play(entry: &Entry, verbose: bool, scores: &Mutex<BTreeMap<String, Score>>) {
+    let started = Instant::now();
+    let solution =
+        solve(&entry.game, &Budget::default().with_time(Duration::from_secs(entry.seconds)));
+    let seconds = started.elapsed().as_secs_f64();
+    let solution = solution.unwrap_or_else(|error| panic!("{}: {error}", entry.name));
+    let (proved, losing) = (solution.status == Status::Proved, solution.regions.get(&Outcome::P));
+    let fault = proved.then(|| fault(&entry.game, &solution)).flatten();
+
+    let automaton =
+        solution.theorem.as_ref().map(|theorem| format!("an automaton, {}", theorem.numeration()));
+    let answer = losing.cloned().or(automaton).or(solution.obstacle.clone()).unwrap_or_default();
+    let mut report = format!(
+        "{}\t{}\t{:?}\t{seconds:.3}\t{answer:.200}",
+        entry.group, entry.name, solution.status
+    );
+    if let Some(starts) = &solution.starts {
+        report += &format!(
+            "\tstart: {:?} {}",
+            starts.status,
+            starts.regions.get(&Outcome::P).map_or("", String::as_str)
+        );
+    }
+    report.extend(fault.iter().map(|fault| format!("\tFAULT: {fault}")));
+    report.extend(
+        solution
+            .strategy
+            .iter()
+            .filter(|_| verbose)
+            .map(|s| format!("\n{}", s.sentences.join("\n"))),
+    );
+    println!("{report}");
+
+    let mut scores = scores.lock().expect("no thread has panicked");
+    let score = scores.entry(entry.group.clone()).or_default();
+    let formula = losing.filter(|_| proved);
+    score.games += 1;
+    score.proved += usize::from(proved);
+    score.conjectured += usize::from(solution.status == Status::Conjectured);
+    score.formulas += usize::from(formula.is_some());
+    score.short += usize::from(
+        formula.zip(entry.reference.as_ref()).is_some_and(|(f, r)| f.len() <= 2 * r.len() + 20),
+    );
+    score.faults += usize::from(fault.is_some());
+    score.seconds += seconds;
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().collect();
+    let option =
+        |name: &str| arguments.iter().skip_while(|argument| *argument != name).nth(1).cloned();
+    let number = |name: &str| option(name).map(|value| value.parse::<usize>().expect("a number"));
+    let only = option("--only").unwrap_or_default();
+    let chosen = entries(option("--synthesis"))
+        .into_iter()
+        .filter(|e| format!("{} {}", e.group, e.name).contains(&only));
+    let queue = Mutex::new(chosen.step_by(number("--every").unwrap_or(1)));
+    let (scores, verbose) =
+        (Mutex::default(), arguments.iter().any(|argument| argument == "--verbose"));
+    let next = || queue.lock().expect("no thread has panicked").next();
+    std::thread::scope(|scope| {
+        for _ in 0..number("--threads")
+            .unwrap_or(std::thread::available_parallelism().map_or(1, usize::from))
+        {
+            scope.spawn(|| {
+                std::iter::from_fn(next).for_each(|entry| play(&entry, verbose, &scores))
+            });
+        }
+    });
+
+    println!(
+        "\n| group | games | proved | with a formula | a short one | conjectured | false | seconds |"
+    );
+    println!("|---|---|---|---|---|---|---|---|");
+    let scores: BTreeMap<String, Score> = scores.into_inner().expect("no thread has panicked");
+    for (group, Score { games, proved, conjectured, formulas, short, faults, seconds }) in &scores {
+        println!(
+            "| {group} | {games} | {proved} | {formulas} | {short} | {conjectured} | {faults} | {seconds:.0} |"
+        );
+    }
+    ExitCode::from(u8::from(scores.values().any(|score| score.faults > 0)))
+}

@@ -1,0 +1,47 @@
+//! Guesses from a table: automata in likely numerations, and formulas.
+
+mod learn;
+mod numerations;
+mod words;
+
+use lastmove_rules::{Fate, Player};
+use lastmove_tables::{Cell, Table};
+
+pub(crate) use learn::{Sample, learn};
+pub(crate) use numerations::{Hints, candidates};
+pub(crate) use words::{Labelled, Witness, spread};
+
+/// The positions of a table that hold one fate for one mover. Unsettled ones count as draws.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    pub(crate) table: &'a Table,
+    pub(crate) mover: Player,
+    pub(crate) fate: Fate,
+    pub(crate) count: u64,
+}
+
+impl<'a> Part<'a> {
+    pub(crate) fn new(table: &'a Table, mover: Player, fate: Fate) -> Self {
+        let mut part = Part { table, mover, fate, count: 0 };
+        let mut count = 0;
+        part.each(&mut |_| count += 1);
+        part.count = count;
+        part
+    }
+
+    pub(crate) fn each(&self, visit: &mut dyn FnMut(&[u64])) {
+        self.table.each(self.mover, self.fate, visit);
+        if self.fate == Fate::Draw && !self.table.is_settled() {
+            self.table.each_unsettled(self.mover, visit);
+        }
+    }
+
+    /// `None` where there is no position.
+    pub(crate) fn member(&self, position: &[u64]) -> Option<bool> {
+        match self.table.cell(position, self.mover) {
+            Cell::Absent => None,
+            Cell::Settled(fate) => Some(fate == self.fate),
+            Cell::Unsettled => Some(self.fate == Fate::Draw),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! What the formula guesser is shown.
+
+use lastmove_formulas::{Effort, Guess, Problem, Vocabulary};
+use lastmove_rules::{Budget, Stop};
+
+use super::learn::Members;
+
+/// The most members that are listed for the guesser.
+const LISTED: u64 = 20_000;
+
+/// A point that a guess got wrong, with whether it is a member.
+pub(crate) type Witness = (Vec<u64>, bool);
+
+/// All of `count` members, or if they are too many, the smallest and an even spread of the rest.
+pub(crate) fn spread(members: Members<'_>, count: u64) -> Vec<Vec<u64>> {
+    let size = |member: &[u64]| member.iter().copied().max().unwrap_or(0);
+    let (mut small, mut stride) = (u64::MAX, 1);
+    if count > LISTED {
+        let mut by_length = [0u64; 65];
+        members(&mut |member| by_length[(u64::BITS - size(member).leading_zeros()) as usize] += 1);
+        let fits = |bits: &usize| by_length[..=*bits].iter().sum::<u64>() <= LISTED * 3 / 4;
+        small = (0..64).take_while(fits).last().map_or(0, |bits| 1 << bits);
+        stride = (4 * count / LISTED) | 1;
+    }
+    let (mut listed, mut index) = (Vec::new(), 0u64);
+    members(&mut |member| {
+        index += 1;
+        if size(member) < small || index.is_multiple_of(stride) {
+            listed.push(member.to_vec());
+        }
+    });
+    listed.sort();
+    listed
+}
+
+/// A set of points in a box.
+pub(crate) struct Labelled<'a> {
+    pub(crate) names: &'a [String],
+    pub(crate) constants: &'a [u64],
+    pub(crate) max: &'a [u64],
+    pub(crate) member: &'a dyn Fn(&[u64]) -> Option<bool>,
+    pub(crate) members: Vec<Vec<u64>>,
+}
+
+impl Labelled<'_> {
+    pub(crate) fn guess(
+        &self,
+        witnesses: &[Witness],
+        vocabulary: Vocabulary,
+        effort: Effort,
+        budget: &Budget,
+    ) -> Result<Option<Guess>, Stop> {
+        let Labelled { names, constants, max, member, ref members } = *self;
+        let problem =
+            Problem { names, member, max, members, witnesses, constants, vocabulary, effort };
+        lastmove_formulas::guess(&problem, budget)
+    }
+}

@@ -1,0 +1,251 @@
+//! A game's positions and moves as automata in one numeration.
+
+use std::cell::OnceCell;
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use lastmove_automata::{Automaton, Compiler, Formula, Limits, Linear, Numeration, Track};
+use lastmove_rules::{Budget, Cond, Error, Fate, Game, Piles, Player, Standing};
+use num_bigint::{BigInt, BigUint};
+
+use super::Fates;
+use crate::lower::{Lowering, track, tracks};
+use crate::obstacle::{Attempt, Obstacle};
+use crate::scope::Scope;
+
+/// One kind of move.
+#[derive(Clone, Debug)]
+pub(crate) struct Rule {
+    /// Its place among the game's moves.
+    pub(crate) index: usize,
+    pub(crate) mover: Option<Player>,
+    /// The piles that it may change; only these have a second track.
+    pub(crate) changed: Vec<usize>,
+    /// The moves from positions that have not ended. The new position need not exist.
+    pub(crate) relation: Automaton,
+}
+
+impl Rule {
+    /// The tracks that hold the new piles.
+    pub(crate) fn new_tracks(&self) -> Vec<Track> {
+        self.changed.iter().map(|&pile| track(pile) + 1).collect()
+    }
+
+    /// `set`, as a condition on the position after the move.
+    pub(crate) fn after(&self, set: &Automaton, limits: &Limits<'_>) -> Attempt<Automaton> {
+        let moved = |&old: &Track| old + Track::from(self.changed.iter().any(|&p| track(p) == old));
+        Ok(set.renamed(&set.tracks().iter().map(moved).collect::<Vec<_>>(), limits)?)
+    }
+
+    /// The moves that land in `set`.
+    pub(crate) fn landing_in(&self, set: &Automaton, limits: &Limits<'_>) -> Attempt<Automaton> {
+        Ok(self.relation.and(&self.after(set, limits)?, limits)?)
+    }
+
+    /// The positions from which one of `moves` starts.
+    pub(crate) fn sources(&self, moves: &Automaton, limits: &Limits<'_>) -> Attempt<Automaton> {
+        Ok(moves.exists(&self.new_tracks(), limits)?)
+    }
+
+    /// The positions before and after a member of a set of this rule's moves.
+    pub(crate) fn ends<T: Clone>(&self, member: &[T]) -> (Vec<T>, Vec<T>) {
+        let (mut before, mut after, mut at) = (Vec::new(), Vec::new(), 0);
+        while at < member.len() {
+            let step = usize::from(self.changed.contains(&before.len()));
+            before.push(member[at].clone());
+            after.push(member[at + step].clone());
+            at += step + 1;
+        }
+        (before, after)
+    }
+}
+
+/// Every set here has a track for each pile.
+pub(crate) struct Arena<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) piles: &'a Piles,
+    pub(crate) scope: Scope<'a>,
+    /// The positions that exist and at which no ending holds.
+    pub(crate) open: Automaton,
+    /// For each mover, the positions at which an ending holds.
+    pub(crate) ended: Vec<Fates>,
+    pub(crate) rules: Vec<Rule>,
+    unfinished: [OnceCell<Automaton>; 2],
+    descends: OnceCell<bool>,
+}
+
+/// Runs `task` in `first`, and again in another numeration if it asks for one.
+pub(crate) fn in_some_numeration<T>(
+    first: Numeration,
+    mut task: impl FnMut(Numeration) -> Attempt<T>,
+) -> Attempt<T> {
+    match task(first) {
+        Err(Obstacle::Needs(other)) => match task(other) {
+            Err(Obstacle::Needs(_)) => Err(Obstacle::Unsupported("digits in two numerations")),
+            result => result,
+        },
+        result => result,
+    }
+}
+
+impl<'a> Arena<'a> {
+    pub(crate) fn new(
+        game: &'a Game,
+        piles: &'a Piles,
+        numeration: Numeration,
+        limits: &'a Limits<'a>,
+        budget: &'a Budget,
+    ) -> Attempt<Self> {
+        let width = piles.names.len();
+        let compiler = Compiler::new(numeration, limits);
+        let lowering = |bounds: &[_]| Lowering::new(numeration, bounds, limits, budget);
+        // The interpreter names the fault at the least position that has one.
+        let safe = |lowering: Lowering<'_>, domain: &Automaton| -> Attempt<()> {
+            let failing = compiler.compile(&lowering.hazards())?.and(domain, limits)?;
+            match failing.least(&tracks(width), limits)? {
+                Some(position) => Err(fault_at(piles, position, budget)),
+                None => Ok(()),
+            }
+        };
+        let set = |condition: &Cond, bounds: &[_], domain: &Automaton| -> Attempt<Automaton> {
+            let mut lowering = lowering(bounds);
+            let formula = lowering.condition(condition)?;
+            safe(lowering, domain)?;
+            Ok(domain.and(&compiler.compile(&formula)?, limits)?)
+        };
+
+        // A form that no automaton expresses is found before any automaton is built.
+        let bounds = piles.bounds();
+        let mut move_lowering = lowering(&bounds);
+        let lowered = piles.moves.iter().map(|rule| move_lowering.moves(rule));
+        let lowered = lowered.collect::<Attempt<Vec<_>>>()?;
+
+        let all = Automaton::constant(numeration, true).widened(&tracks(width), limits)?;
+        let exists = set(&piles.exists, &vec![None; width], &all)?;
+        let none = all.minus(&all, limits)?;
+        let mut ended = vec![
+            Fates { wins: none.clone(), loses: none.clone(), draws: none };
+            movers(game).len()
+        ];
+        let mut open = exists.clone();
+        for ending in &piles.endings {
+            let here = set(&ending.when, &bounds, &open)?;
+            open = open.minus(&here, limits)?;
+            for (fates, &mover) in ended.iter_mut().zip(movers(game)) {
+                let set = match ending.verdict.fate(mover) {
+                    Fate::Win => &mut fates.wins,
+                    Fate::Loss => &mut fates.loses,
+                    Fate::Draw => &mut fates.draws,
+                };
+                *set = set.or(&here, limits)?;
+            }
+        }
+
+        safe(move_lowering, &open)?;
+        let mut rules: Vec<Rule> = Vec::new();
+        for (index, (rule, lowered)) in piles.moves.iter().zip(lowered).enumerate() {
+            let relation = open.and(&compiler.compile(&lowered.relation())?, limits)?;
+            let mut rule = Rule { index, mover: rule.mover, changed: lowered.changed, relation };
+            rule.relation = rule.relation.widened(&rule.new_tracks(), limits)?;
+            let same = |other: &Rule| other.mover == rule.mover && other.relation == rule.relation;
+            if !rule.relation.is_empty() && !rules.iter().any(same) {
+                rules.push(rule);
+            }
+        }
+        let scope = Scope { compiler, limits, budget, bounds, domain: exists };
+        let (unfinished, descends) = Default::default();
+        Ok(Arena { game, piles, scope, open, ended, rules, unfinished, descends })
+    }
+
+    /// The players who need sets of their own: one stands for both in an impartial game.
+    pub(crate) fn movers(&self) -> &'static [Player] {
+        movers(self.game)
+    }
+
+    /// The index of the opponent's sets.
+    pub(crate) fn opponent(&self, side: usize) -> usize {
+        self.movers().len() - 1 - side
+    }
+
+    pub(crate) fn rules_of(&self, side: usize) -> impl Iterator<Item = &Rule> {
+        let player = self.movers()[side];
+        self.rules.iter().filter(move |rule| rule.mover.is_none_or(|mover| mover == player))
+    }
+
+    /// A guess, from the sets that are lost and drawn; what does not exist is dropped.
+    pub(crate) fn fates(&self, loses: &Automaton, draws: &Automaton) -> Attempt<Fates> {
+        let Scope { limits, domain, .. } = &self.scope;
+        let loses = domain.and(loses, limits)?;
+        let rest = domain.minus(&loses, limits)?;
+        let draws = rest.and(draws, limits)?;
+        Ok(Fates { wins: rest.minus(&draws, limits)?, loses, draws })
+    }
+
+    /// The members of `positions` from which `side` has no move into `targets`.
+    pub(crate) fn without_move(
+        &self,
+        side: usize,
+        positions: &Automaton,
+        targets: &Automaton,
+    ) -> Attempt<Automaton> {
+        let limits = self.scope.limits;
+        let mut rest = positions.clone();
+        for rule in self.rules_of(side) {
+            if !rest.is_empty() {
+                let sources = rule.sources(&rule.landing_in(targets, limits)?, limits)?;
+                rest = rest.minus(&sources, limits)?;
+            }
+        }
+        Ok(rest)
+    }
+
+    /// The positions that have not ended and in which `side` has a move.
+    pub(crate) fn unfinished(&self, side: usize) -> Attempt<&Automaton> {
+        if let Some(known) = self.unfinished[side].get() {
+            return Ok(known);
+        }
+        let stuck = self.without_move(side, &self.open, &self.scope.domain)?;
+        let unfinished = self.open.minus(&stuck, self.scope.limits)?;
+        Ok(self.unfinished[side].get_or_init(|| unfinished))
+    }
+
+    /// Whether every move lowers the sum of the piles.
+    pub(crate) fn descends(&self) -> Attempt<bool> {
+        if let Some(&known) = self.descends.get() {
+            return Ok(known);
+        }
+        let mut descends = true;
+        for rule in &self.rules {
+            let change =
+                |&pile: &usize| Linear::variable(track(pile) + 1) - Linear::variable(track(pile));
+            let gain =
+                rule.changed.iter().map(change).fold(Linear::default(), |sum, term| sum + term);
+            let rising = self.scope.compiler.compile(&Formula::natural(gain))?;
+            if !rule.relation.and(&rising, self.scope.limits)?.is_empty() {
+                descends = false;
+                break;
+            }
+        }
+        Ok(*self.descends.get_or_init(|| descends))
+    }
+}
+
+/// The players whose fates can differ.
+pub(crate) fn movers(game: &Game) -> &'static [Player] {
+    if game.partizan { &Player::BOTH } else { &[Player::Left] }
+}
+
+/// The error that the rules give at a position where a hazard holds.
+fn fault_at(piles: &Piles, position: Vec<BigUint>, budget: &Budget) -> Obstacle {
+    let position: Vec<BigInt> = position.into_iter().map(BigInt::from).collect();
+    let budget = budget.clone().with_time(Duration::from_secs(1));
+    let evaluated = piles.standing(&position, &budget).and_then(|standing| {
+        let movers = if matches!(standing, Standing::Open) { &Player::BOTH[..] } else { &[] };
+        let mut ignore = |_: lastmove_rules::Step<'_>| ControlFlow::Continue(());
+        movers.iter().try_for_each(|&mover| piles.each_move(&position, mover, &budget, &mut ignore))
+    });
+    match evaluated {
+        Err(error @ Error::Input(_)) => error.into(),
+        _ => Obstacle::Unsupported("an expression that may be undefined for some position"),
+    }
+}

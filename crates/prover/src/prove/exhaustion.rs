@@ -1,0 +1,52 @@
+//! Proof by exhaustion, for a game in which `where` bounds every pile.
+//!
+//! The plain reference solver settles each position, so no fast path has to be trusted.
+
+use lastmove_automata::{Automaton, Limits, Numeration};
+use lastmove_rules::{Budget, Fate, Game, Piles};
+use lastmove_tables::{Cell, reference};
+
+use super::{Fates, movers};
+use crate::boxes::{Shape, cells};
+use crate::lower::tracks;
+use crate::obstacle::{Attempt, Obstacle};
+use crate::theorem::Theorem;
+
+const MOST_CELLS: u64 = 1 << 22;
+
+pub(crate) fn by_exhaustion(
+    game: &Game,
+    piles: &Piles,
+    limits: &Limits<'_>,
+    budget: &Budget,
+) -> Attempt<Theorem> {
+    let max = Shape::of(piles).max(u64::MAX);
+    if cells(&max) > MOST_CELLS {
+        return Err(Obstacle::Unsupported("too many positions to list"));
+    }
+    let table = reference::solve(game, &max, budget)?;
+    if !table.is_settled() {
+        return Err(Obstacle::Unsupported("positions that a search left unsettled"));
+    }
+    // A node is the binary prefixes that have been read.
+    let step = |prefixes: &Vec<u64>, pile: usize, digit: u8| {
+        let mut longer = prefixes.clone();
+        longer[pile] = 2 * longer[pile] + u64::from(digit);
+        (longer[pile] <= max[pile]).then_some(longer)
+    };
+    let set = |test: &dyn Fn(&[u64]) -> bool| {
+        let (tracks, origin) = (tracks(max.len()), vec![0; max.len()]);
+        Automaton::explore(Numeration::BINARY, tracks, origin, step, |point| test(point), limits)
+    };
+    let mut fates = Vec::new();
+    for &mover in movers(game) {
+        let with = |fate| set(&|point| table.cell(point, mover) == Cell::Settled(fate));
+        fates.push(Fates {
+            wins: with(Fate::Win)?,
+            loses: with(Fate::Loss)?,
+            draws: with(Fate::Draw)?,
+        });
+    }
+    let exists = set(&|point| table.outcome(point).is_some())?;
+    Ok(Theorem { game: game.clone(), piles: piles.clone(), exists, fates, induction: None })
+}

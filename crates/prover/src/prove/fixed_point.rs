@@ -1,0 +1,94 @@
+//! The first two parts of a proof: each position's fate follows from those of its options.
+
+use lastmove_automata::Automaton;
+use num_bigint::BigUint;
+
+use super::{Arena, Fates};
+use crate::lower::tracks;
+use crate::obstacle::Attempt;
+
+/// Checks the conditions, the cheap ones first, and stops at the first that fails.
+pub(super) fn is_fixed_point(arena: &Arena<'_>, guess: &[Fates]) -> Attempt<bool> {
+    let mut holds = true;
+    each_violation(arena, guess, &mut |_| {
+        holds = false;
+        Ok(false)
+    })?;
+    Ok(holds)
+}
+
+/// The least position, by sum and then lexicographically, at which a condition fails.
+///
+/// If every move lowers the sum, the guess is right below it, and so wrong there.
+pub(crate) fn least_violation(arena: &Arena<'_>, guess: &[Fates]) -> Attempt<Option<Vec<BigUint>>> {
+    let piles = tracks(arena.piles.names.len());
+    let mut found = Vec::new();
+    each_violation(arena, guess, &mut |violations| {
+        found.extend(violations.least(&piles, arena.scope.limits)?);
+        Ok(true)
+    })?;
+    Ok(found
+        .into_iter()
+        .min_by_key(|position| (position.iter().sum::<BigUint>(), position.clone())))
+}
+
+/// Gives `visit` each set of positions, or of moves from them, that breaks a condition, for as
+/// long as it returns true.
+fn each_violation(
+    arena: &Arena<'_>,
+    guess: &[Fates],
+    visit: &mut dyn FnMut(&Automaton) -> Attempt<bool>,
+) -> Attempt<()> {
+    let limits = arena.scope.limits;
+    macro_rules! must_be_empty {
+        ($set:expr) => {
+            let set = $set;
+            if !set.is_empty() && !visit(&set)? {
+                return Ok(());
+            }
+        };
+    }
+
+    for (mine, ended) in guess.iter().zip(&arena.ended) {
+        must_be_empty!(ended.wins.minus(&mine.wins, limits)?);
+        must_be_empty!(ended.loses.minus(&mine.loses, limits)?);
+        must_be_empty!(ended.draws.minus(&mine.draws, limits)?);
+    }
+
+    // These need no subset construction, and nearly every wrong guess fails them.
+    let mut winning_moves = Vec::new();
+    for (side, mine) in guess.iter().enumerate() {
+        let theirs = &guess[arena.opponent(side)];
+        let not_won = mine.loses.or(&mine.draws, limits)?;
+        let mut moves = Vec::new();
+        for rule in arena.rules_of(side) {
+            let winning = rule.landing_in(&theirs.loses, limits)?;
+            must_be_empty!(winning.and(&not_won, limits)?);
+            if !theirs.draws.is_empty() {
+                must_be_empty!(rule.landing_in(&theirs.draws, limits)?.and(&mine.loses, limits)?);
+            }
+            moves.push((rule, winning));
+        }
+        moves.sort_by_key(|(_, winning)| winning.size());
+        winning_moves.push(moves);
+    }
+
+    for (side, (mine, moves)) in guess.iter().zip(winning_moves).enumerate() {
+        let mut unexplained = mine.wins.and(&arena.open, limits)?;
+        for (rule, winning) in moves {
+            if !unexplained.is_empty() {
+                unexplained = unexplained.minus(&rule.sources(&winning, limits)?, limits)?;
+            }
+        }
+        if arena.game.misere {
+            // A player with no move has won.
+            let unfinished = arena.unfinished(side)?;
+            unexplained = unexplained.and(unfinished, limits)?;
+            must_be_empty!(mine.loses.and(&arena.open, limits)?.minus(unfinished, limits)?);
+        }
+        must_be_empty!(unexplained);
+        let drawn = mine.draws.and(&arena.open, limits)?;
+        must_be_empty!(arena.without_move(side, &drawn, &guess[arena.opponent(side)].draws)?);
+    }
+    Ok(())
+}

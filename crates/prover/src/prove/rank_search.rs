@@ -1,0 +1,313 @@
+//! The search for a rank.
+//!
+//! A few positions with their moves are drawn from the automata. A tuple is built greedily from a
+//! list of measures: each one must not rise under the sampled moves that the earlier ones keep
+//! level. The tuple is then checked in full, and the positions that it fails on join the sample.
+
+use std::collections::BTreeMap;
+
+use lastmove_automata::Automaton;
+use lastmove_rules::{Expr, Piles};
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use super::termination::{Contest, Ranking, check_rank};
+use super::{Arena, Fates, Rank, Rule, Termination};
+use crate::lower::track;
+use crate::obstacle::{Attempt, optional};
+
+/// The most rounds that are tried with a rank. Games that are all retrograde analysis get more.
+const ROUNDS: usize = 24;
+const RETROGRADE_ROUNDS: usize = 200;
+
+/// A rank for each winner, if one is found. `guess` must be a fixed point.
+pub(crate) fn find_ranks(arena: &Arena<'_>, guess: &[Fates]) -> Attempt<Option<Vec<Termination>>> {
+    if arena.descends()? {
+        // Every move lowers the sum, so one round settles everything.
+        let sum = vec![arena.piles.names.join(" + ")];
+        let losing = vec![arena.game.parse_expr(&sum[0])?];
+        let rank = Rank { winning: sum.clone(), losing: sum, rounds: 1 };
+        let (winning, settled) = (losing.clone(), Vec::new());
+        return Ok(Some(vec![
+            Termination { rank, always_advances: true, winning, losing, settled };
+            guess.len()
+        ]));
+    }
+    (0..guess.len()).map(|side| find_rank(arena, &Contest::new(arena, guess, side)?)).collect()
+}
+
+fn find_rank(arena: &Arena<'_>, contest: &Contest) -> Attempt<Option<Termination>> {
+    let moves = [contest.winner_moves(arena)?, contest.loser_moves(arena)?];
+    let mut measures = measures(arena)?;
+    let mut sample = Sample::default();
+    let mut doubtful = [contest.won.clone(), contest.lost.clone()];
+    let mut tried = Vec::new();
+    for attempt in 0..12 {
+        for (kind, set) in doubtful.iter().enumerate() {
+            sample.extend(arena, kind, set, &moves[kind], 24 << attempt.min(3))?;
+        }
+        let mut rank = sample.fit(arena, &measures)?;
+        while let Some(first) = rank.winning.first().filter(|_| tried.contains(&rank)) {
+            // The sample does not show what is wrong with it, so its leading measure goes.
+            let before = measures.len();
+            measures.retain(|measure| !first.starts_with(&measure.text));
+            if measures.len() == before {
+                break;
+            }
+            rank = sample.fit(arena, &measures)?;
+        }
+        if tried.contains(&rank) {
+            break;
+        }
+        tried.push(rank.clone());
+        match optional(check_rank(arena, contest, rank), arena.scope.budget)? {
+            Some(Ranking::Ends(termination)) => return Ok(Some(termination)),
+            Some(Ranking::Unsettled(left)) => doubtful = left,
+            None => {}
+        }
+    }
+    let depth = Rank { winning: Vec::new(), losing: Vec::new(), rounds: RETROGRADE_ROUNDS };
+    Ok(match check_rank(arena, contest, depth)? {
+        Ranking::Ends(termination) => Some(termination),
+        Ranking::Unsettled(_) => None,
+    })
+}
+
+/// A candidate for one component of a rank.
+struct Measure {
+    text: String,
+    form: Form,
+}
+
+enum Form {
+    Linear(Vec<i64>),
+    Other(Expr),
+}
+
+fn linear_text(piles: &Piles, factors: &[i64]) -> String {
+    let mut terms: Vec<_> = factors.iter().zip(&piles.names).filter(|(c, _)| **c != 0).collect();
+    terms.sort_by_key(|(factor, _)| **factor < 0);
+    let mut text = String::new();
+    for (factor, name) in terms {
+        text += match (text.is_empty(), *factor < 0) {
+            (true, false) => "",
+            (true, true) => "-",
+            (false, false) => " + ",
+            (false, true) => " - ",
+        };
+        text +=
+            &if factor.abs() == 1 { name.clone() } else { format!("{} * {name}", factor.abs()) };
+    }
+    text
+}
+
+/// The measures to try, the plainest first.
+fn measures(arena: &Arena<'_>) -> Attempt<Vec<Measure>> {
+    let names = &arena.piles.names;
+    let width = names.len();
+    let choices: &[i64] = match width {
+        0..=2 => &[0, 1, -1, 2, -2, 3, -3, 4, 5, 6, 7],
+        3 => &[0, 1, -1, 2, -2, 3, 4, 5],
+        4 => &[0, 1, -1, 2, 3, 4],
+        5 => &[0, 1, -1, 2, 3],
+        6..=7 => &[0, 1, -1],
+        8..=11 => &[0, 1],
+        _ => &[1],
+    };
+    let mut vectors: Vec<Vec<i64>> = vec![Vec::new()];
+    for _ in 0..width {
+        vectors =
+            vectors.iter().flat_map(|v| choices.iter().map(|&c| [v, &[c][..]].concat())).collect();
+    }
+    // Tokens that drift along a row of piles are ranked by their distance from one end.
+    let places = 1..=width as i64;
+    vectors.extend([places.clone().collect(), places.rev().collect()]);
+    vectors.extend((0..width).map(|pile| (0..width).map(|i| i64::from(i == pile)).collect()));
+    vectors.retain(|vector| vector.iter().any(|&factor| factor != 0));
+    vectors.sort_by_key(|v| {
+        let largest = v.iter().map(|c| c.abs()).max();
+        (
+            largest,
+            v.iter().any(|&c| c < 0),
+            v.iter().any(|&c| c != 1),
+            v.iter().map(|c| c.abs()).sum::<i64>(),
+        )
+    });
+    let linear =
+        |v: Vec<i64>| Measure { text: linear_text(arena.piles, &v), form: Form::Linear(v) };
+    let mut measures: Vec<Measure> = vectors.into_iter().map(linear).collect();
+
+    let free: Vec<String> = names
+        .iter()
+        .zip(&arena.scope.bounds)
+        .filter(|(_, b)| b.is_none())
+        .map(|n| n.0.clone())
+        .collect();
+    let mut others = Vec::new();
+    let mut extremes = |terms: &[String]| {
+        if terms.len() > 1 {
+            let all = terms.join(", ");
+            others.extend([
+                format!("max({all})"),
+                format!("min({all})"),
+                format!("max({all}) - min({all})"),
+            ]);
+        }
+    };
+    extremes(names);
+    extremes(&free);
+    if let Some(base) = arena.scope.numeration().as_base() {
+        let powers: Vec<String> =
+            free.iter().map(|n| format!("{base} ^ valuation({n}, {base})")).collect();
+        extremes(&powers);
+        others.extend(powers);
+    }
+    if (3..=4).contains(&width) {
+        let pairs = (0..width)
+            .flat_map(|i| (0..i).map(move |j| format!("abs({} - {})", names[j], names[i])));
+        let gaps: Vec<String> = pairs.collect();
+        others.push(gaps.join(" + "));
+        others.extend(gaps);
+    }
+    for text in others {
+        measures.push(Measure { form: Form::Other(arena.game.parse_expr(&text)?), text });
+    }
+    Ok(measures)
+}
+
+type Position = Vec<i64>;
+
+/// Won positions with the winner's moves, and lost positions with the loser's.
+#[derive(Default)]
+struct Sample {
+    options: [BTreeMap<Position, Vec<Position>>; 2],
+}
+
+/// What a measure does to the moves that are still level.
+struct Effect {
+    /// What is added to the measure on won and on lost positions.
+    offsets: [i64; 2],
+    level: [BTreeMap<Position, Vec<Position>>; 2],
+}
+
+impl Sample {
+    fn extend(
+        &mut self,
+        arena: &Arena<'_>,
+        kind: usize,
+        positions: &Automaton,
+        moves: &[(&Rule, Automaton)],
+        most: usize,
+    ) -> Attempt<()> {
+        let limits = arena.scope.limits;
+        let small = |piles: &[BigUint]| -> Option<Position> {
+            piles.iter().map(|pile| pile.to_i64().filter(|&pile| pile < 1 << 48)).collect()
+        };
+        for position in positions.members(most, limits)? {
+            let Some(key) = small(&position).filter(|key| !self.options[kind].contains_key(key))
+            else {
+                continue;
+            };
+            let fixed: Vec<_> =
+                position.into_iter().enumerate().map(|(i, n)| (track(i), n)).collect();
+            let mut options = Vec::new();
+            for (rule, set) in moves {
+                let found = set.completions(&fixed, 64, limits)?;
+                options.extend(found.iter().filter_map(|member| small(&rule.ends(member).1)));
+            }
+            self.options[kind].insert(key, options);
+        }
+        Ok(())
+    }
+
+    /// The tuple that leaves the fewest sampled moves level.
+    fn fit(&self, arena: &Arena<'_>, measures: &[Measure]) -> Attempt<Rank> {
+        let mut rank = Rank { winning: Vec::new(), losing: Vec::new(), rounds: ROUNDS };
+        let mut level = self.options.clone();
+        level.iter_mut().for_each(|moves| moves.retain(|_, options| !options.is_empty()));
+        // It is enough that all the moves of one player lower the rank.
+        let open = |level: &[BTreeMap<_, _>; 2]| {
+            (level[0].len().min(level[1].len()), level[0].len() + level[1].len())
+        };
+        while open(&level).0 > 0 && rank.winning.len() < 4 {
+            let mut best: Option<(&Measure, Effect)> = None;
+            for measure in measures {
+                arena.scope.limits.spend(open(&level).1)?;
+                let Some(effect) = self.effect(arena, measure, &level) else { continue };
+                if open(&effect.level) < open(best.as_ref().map_or(&level, |best| &best.1.level)) {
+                    let done = open(&effect.level).0 == 0;
+                    best = Some((measure, effect));
+                    if done {
+                        break;
+                    }
+                }
+            }
+            let Some((measure, effect)) = best else { break };
+            let [winning, losing] = effect.offsets.map(|offset| match offset {
+                0 => measure.text.clone(),
+                _ => format!("{} + {offset}", measure.text),
+            });
+            rank.winning.push(winning);
+            rank.losing.push(losing);
+            level = effect.level;
+        }
+        Ok(rank)
+    }
+
+    /// The measure may rise by a constant under the loser's moves, if the winner takes that back.
+    fn effect(
+        &self,
+        arena: &Arena<'_>,
+        measure: &Measure,
+        level: &[BTreeMap<Position, Vec<Position>>; 2],
+    ) -> Option<Effect> {
+        let value = |position: &Position| match &measure.form {
+            Form::Linear(factors) => factors.iter().zip(position).map(|(c, n)| c * n).sum::<i64>(),
+            Form::Other(expression) => {
+                let piles: Vec<BigInt> = position.iter().map(|&pile| pile.into()).collect();
+                let number = expression.eval(&piles, arena.scope.budget).ok();
+                number.and_then(|number| number.to_integer()?.to_i64()).unwrap_or(0)
+            }
+        };
+        let changes = |(from, options): (&Position, &Vec<Position>)| {
+            let before = value(from);
+            options.iter().map(|to| value(to) - before).collect::<Vec<i64>>()
+        };
+        let rise = level[1].iter().flat_map(changes).max()?;
+        let fall = -level[0].iter().filter_map(|moves| changes(moves).into_iter().min()).max()?;
+        if rise > fall {
+            return None;
+        }
+        let slack = 0.clamp(rise, fall);
+
+        // A falling measure needs a floor: the bounds of the piles, or what the sample shows.
+        let sampled = self.options.iter().flat_map(|moves| moves.keys()).map(value).min()?;
+        let floor = match &measure.form {
+            Form::Linear(factors) if factors.iter().all(|&factor| factor >= 0) => 0,
+            Form::Linear(factors) => {
+                let terms = factors.iter().zip(&arena.scope.bounds).filter(|(c, _)| **c < 0);
+                let lows =
+                    terms.map(|(c, bound)| bound.as_ref()?.to_i32().map(|n| c * i64::from(n)));
+                lows.sum::<Option<i64>>().unwrap_or(sampled)
+            }
+            Form::Other(_) => 0,
+        };
+        let lift = (-floor).max(0) + (-slack).max(0);
+
+        let keep = |moves: &BTreeMap<Position, Vec<Position>>, kind: usize| {
+            let same = if kind == 0 { -slack } else { slack };
+            let kept = moves.iter().filter_map(|(from, options)| {
+                let changes = changes((from, options));
+                let level = options.iter().zip(&changes).filter(|(_, change)| **change == same);
+                let level: Vec<Position> = level.map(|(to, _)| to.clone()).collect();
+                let resolved = level.is_empty() || (kind == 0 && changes.iter().any(|&c| c < same));
+                (!resolved).then(|| (from.clone(), level))
+            });
+            kept.collect()
+        };
+        Some(Effect {
+            offsets: [lift, lift + slack],
+            level: [keep(&level[0], 0), keep(&level[1], 1)],
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! Deciding claims about the tuples of one domain.
+
+use std::time::Duration;
+
+use lastmove_automata::{Automaton, Compiler, Formula, Limits, Numeration};
+use lastmove_rules::{Budget, Cond, Error};
+use num_bigint::BigInt;
+
+use crate::lower::Lowering;
+use crate::obstacle::{Attempt, Obstacle};
+
+/// A set of tuples (the positions that exist, or the starts), and the means to compile claims.
+pub(crate) struct Scope<'a> {
+    pub(crate) compiler: Compiler<'a>,
+    pub(crate) limits: &'a Limits<'a>,
+    pub(crate) budget: &'a Budget,
+    /// For each variable, a bound that holds throughout the domain.
+    pub(crate) bounds: Vec<Option<BigInt>>,
+    /// It has a track for each variable.
+    pub(crate) domain: Automaton,
+}
+
+impl<'a> Scope<'a> {
+    pub(crate) fn new(
+        domain: Automaton,
+        bounds: Vec<Option<BigInt>>,
+        limits: &'a Limits<'a>,
+        budget: &'a Budget,
+    ) -> Self {
+        Scope {
+            compiler: Compiler::new(domain.numeration(), limits),
+            limits,
+            budget,
+            bounds,
+            domain,
+        }
+    }
+
+    pub(crate) fn numeration(&self) -> Numeration {
+        self.domain.numeration()
+    }
+
+    /// The automaton of what `lower` builds, which must be defined throughout `within`.
+    /// It is not restricted to `within`, and means nothing outside it.
+    pub(crate) fn compile(
+        &self,
+        within: &Automaton,
+        lower: impl FnOnce(&mut Lowering<'_>) -> Attempt<Formula>,
+    ) -> Attempt<Automaton> {
+        let mut lowering = Lowering::new(self.numeration(), &self.bounds, self.limits, self.budget);
+        let formula = lower(&mut lowering)?;
+        let hazards = self.compiler.compile(&lowering.hazards())?;
+        if !hazards.is_empty() && !hazards.and(within, self.limits)?.is_empty() {
+            return Err(Obstacle::Unsupported("an expression that is undefined for some position"));
+        }
+        Ok(self.compiler.compile(&formula)?)
+    }
+
+    /// The members of the domain for which `claim` holds.
+    pub(crate) fn claim(&self, claim: &Cond) -> Attempt<Automaton> {
+        let set = self.compile(&self.domain, |lowering| lowering.condition(claim))?;
+        Ok(self.domain.and(&set, self.limits)?)
+    }
+
+    /// The error that `claim` gives at the least member of the domain where it may be undefined.
+    pub(crate) fn fault_in(&self, claim: &Cond) -> Attempt<Option<Error>> {
+        let mut lowering = Lowering::new(self.numeration(), &self.bounds, self.limits, self.budget);
+        lowering.condition(claim)?;
+        let failing = self.compiler.compile(&lowering.hazards())?.and(&self.domain, self.limits)?;
+        let budget = self.budget.clone().with_time(Duration::from_secs(1));
+        Ok(failing.least(self.domain.tracks(), self.limits)?.and_then(|point| {
+            let point: Vec<BigInt> = point.into_iter().map(BigInt::from).collect();
+            let fault = claim.holds_within(&point, &64.into(), &budget).err();
+            fault.filter(|error| matches!(error, Error::Input(_)))
+        }))
+    }
+}

@@ -1,0 +1,275 @@
+//! Covering the won positions with cases, each of which names one move.
+//!
+//! The moves are guessed from samples. The positions in which a move wins are then computed as an
+//! automaton, so each case is proved, and so is that together they leave nothing out.
+
+use lastmove_automata::{Automaton, Track};
+use lastmove_formulas::Effort;
+use lastmove_rules::{Comparison, Cond, Expr};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use super::Case;
+use super::spell::Speller;
+use super::witness::{Example, Library};
+use crate::boxes::Shape;
+use crate::describe::Describer;
+use crate::lower::{FIRST_RESULT, LoweredMove, Lowering, track};
+use crate::obstacle::{Attempt, Obstacle, optional};
+use crate::prove::Rule;
+use crate::scope::Scope;
+use crate::theorem::{Induction, Theorem};
+
+/// More cases than this are no help to a reader.
+const MOST_CASES: usize = 12;
+const SAMPLE: usize = 48;
+
+/// One rule's moves that win and bring the end nearer.
+struct Choice<'a> {
+    rule: &'a Rule,
+    moves: Automaton,
+    lowered: LoweredMove,
+    /// The same moves, with the result tracks of their variables.
+    named: Automaton,
+}
+
+pub(super) struct Planner<'a> {
+    theorem: &'a Theorem,
+    describer: &'a Describer<'a>,
+    library: &'a Library,
+    choices: Vec<Choice<'a>>,
+    /// The won positions that need a move.
+    won: Automaton,
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn new(
+        theorem: &'a Theorem,
+        induction: &'a Induction,
+        side: usize,
+        describer: &'a Describer<'a>,
+        library: &'a Library,
+    ) -> Attempt<Self> {
+        let scope = describer.scope;
+        let (limits, termination) = (scope.limits, &induction.terminations[side]);
+        let lost = &theorem.fates[theorem.fates.len() - 1 - side].loses;
+        let rules = induction
+            .rules
+            .iter()
+            .filter(|rule| rule.mover.is_none_or(|m| theorem.side(m) == side));
+        let mut tiers = Vec::new();
+        for rule in rules {
+            tiers.push((
+                rule,
+                termination.best_moves(scope, rule, &rule.landing_in(lost, limits)?, lost)?,
+            ));
+        }
+
+        // A position takes its moves from the first tier in which it has any.
+        let mut won = lost.minus(lost, limits)?;
+        let mut kept: Vec<Option<Automaton>> = vec![None; tiers.len()];
+        for tier in 0..tiers.first().map_or(0, |(_, sets)| sets.len()) {
+            let served = won.clone();
+            for ((rule, sets), kept) in tiers.iter().zip(&mut kept) {
+                let moves = if tier < 2 {
+                    sets[tier].clone()
+                } else {
+                    sets[tier].minus(&served, limits)?
+                };
+                won = won.or(&rule.sources(&moves, limits)?, limits)?;
+                *kept =
+                    Some(kept.as_ref().map_or(Ok(moves.clone()), |kept| kept.or(&moves, limits))?);
+            }
+        }
+
+        let mut choices = Vec::new();
+        for ((rule, _), moves) in tiers.into_iter().zip(kept) {
+            let Some(moves) = moves.filter(|moves| !moves.is_empty()) else { continue };
+            let written = &theorem.piles.moves[rule.index];
+            let lowered = Lowering::new(scope.numeration(), &scope.bounds, limits, scope.budget)
+                .moves(written)?;
+            let results: Vec<Track> = (FIRST_RESULT..).take(written.binders.len()).collect();
+            let named = moves
+                .and(&scope.compiler.compile(&lowered.with_variables())?, limits)?
+                .widened(&results, limits)?;
+            choices.push(Choice { rule, moves, lowered, named });
+        }
+        Ok(Planner { theorem, describer, library, choices, won })
+    }
+
+    /// The cases, in the order in which they are to be read.
+    pub(super) fn plan(&self) -> Attempt<Vec<Case>> {
+        let Scope { limits, budget, .. } = *self.describer.scope;
+        let mut cases = match optional(self.explicit(), budget)? {
+            Some(cases) => cases,
+            None => {
+                let open = |choice: &Choice<'_>| {
+                    let values = self.theorem.piles.moves[choice.rule.index]
+                        .binders
+                        .is_empty()
+                        .then(Vec::new);
+                    Ok((
+                        Case { rule: choice.rule.index, values, when: None },
+                        choice.rule.sources(&choice.moves, limits)?,
+                    ))
+                };
+                self.choices.iter().map(open).collect::<Attempt<_>>()?
+            }
+        };
+        let none = self.won.minus(&self.won, limits)?;
+        let union = |cases: &[(Case, Automaton)], skipped: Option<usize>| -> Attempt<Automaton> {
+            let mut kept = cases.iter().enumerate().filter(|(index, _)| Some(*index) != skipped);
+            Ok(kept.try_fold(none.clone(), |union, (_, case)| union.or(&case.1, limits))?)
+        };
+        for index in (0..cases.len()).rev() {
+            if union(&cases, Some(index))? == self.won {
+                cases.remove(index);
+            }
+        }
+        cases.sort_by_key(|case| case.0.rule);
+
+        // A condition must hold where only its case can help, and fail where its move does not win.
+        let (mut rest, mut conditions) = (self.won.clone(), Vec::new());
+        for (index, (_, serves)) in cases.iter().enumerate().filter(|_| cases.len() <= MOST_CASES) {
+            let either = serves.and(&union(&cases[index + 1..], None)?, limits)?;
+            let domain = rest.minus(&either, limits)?;
+            let scope = Scope::new(domain, self.describer.scope.bounds.clone(), limits, budget);
+            let mut when = None;
+            let describer = Describer { scope: &scope, effort: Effort::Normal, ..*self.describer };
+            describer.shorten(&scope.domain.and(serves, limits)?, &mut when)?;
+            let Some(when) = when.filter(|when| when.len() <= 100) else { break };
+            let claim = self.theorem.game.parse_claim(&when)?;
+            let Some(holds) = optional(scope.compile(&rest, |l| l.condition(&claim)), budget)?
+            else {
+                break;
+            };
+            rest = rest.minus(&holds, limits)?;
+            conditions.push(when);
+        }
+        let complete = conditions.len() == cases.len() && rest.is_empty();
+        let mut conditions = conditions.into_iter().filter(|_| complete);
+        Ok(cases.into_iter().map(|(case, _)| Case { when: conditions.next(), ..case }).collect())
+    }
+
+    /// Cases whose moves have a formula for every variable, each with where it wins.
+    fn explicit(&self) -> Attempt<Vec<(Case, Automaton)>> {
+        let scope = self.describer.scope;
+        let (mut rest, mut cases) = (self.won.clone(), Vec::new());
+        while !rest.is_empty() {
+            let sample = self.sample(&rest)?;
+            let mut best: Option<(usize, &Choice<'_>, Vec<String>)> = None;
+            for choice in &self.choices {
+                if let Some((count, values)) =
+                    self.fit(choice, &sample, best.as_ref().map_or(0, |best| best.0))?
+                {
+                    best = Some((count, choice, values));
+                }
+            }
+            let Some((_, choice, values)) = best.filter(|_| cases.len() < MOST_CASES) else {
+                break;
+            };
+
+            let mut written = self.theorem.piles.moves[choice.rule.index].clone();
+            let mut guards = Vec::new();
+            for (binder, value) in written.binders.iter().zip(&values) {
+                guards.push(Cond::Compare(
+                    Comparison::Eq,
+                    Expr::Var(binder.var),
+                    self.theorem.game.parse_expr(value)?,
+                ));
+            }
+            written.guard = Cond::And([written.guard].into_iter().chain(guards).collect());
+            let chosen =
+                scope.compile(&self.won, |lowering| Ok(lowering.moves(&written)?.relation()))?;
+            let serves =
+                choice.rule.sources(&choice.moves.and(&chosen, scope.limits)?, scope.limits)?;
+            rest = rest.minus(&serves, scope.limits)?;
+            cases
+                .push((Case { rule: choice.rule.index, values: Some(values), when: None }, serves));
+        }
+        if rest.is_empty() {
+            Ok(cases)
+        } else {
+            Err(Obstacle::Unsupported("a strategy with many cases"))
+        }
+    }
+
+    /// Members of `set`: spread over a box where it is dense, and otherwise the shortest.
+    fn sample(&self, set: &Automaton) -> Attempt<Vec<Vec<i64>>> {
+        let (contains, shape) = (set.tester(), Shape::new(&self.describer.scope.bounds));
+        let max = shape.max((4 * self.describer.side).clamp(64, 1024));
+        let mut seed = 0u64;
+        let mut random = |max: &u64| {
+            seed = seed
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1_442_695_040_888_963_407);
+            (seed >> 33) % (max + 1)
+        };
+        let spread = (0..40 * SAMPLE).map(|_| max.iter().map(&mut random).collect::<Vec<u64>>());
+        let spread = spread.filter(|point| contains(point)).take(SAMPLE * 3 / 4);
+        let mut sample: Vec<Vec<i64>> =
+            spread.map(|point| point.into_iter().map(|n| n as i64).collect()).collect();
+        for member in set.members(SAMPLE - sample.len(), self.describer.scope.limits)?.iter().rev()
+        {
+            sample.extend(
+                member.iter().map(|n| n.to_i32().map(i64::from)).collect::<Option<Vec<_>>>(),
+            );
+        }
+        Ok(sample)
+    }
+
+    /// Formulas for a rule's variables, one after another, if they win in more than `least` positions.
+    fn fit(
+        &self,
+        choice: &Choice<'_>,
+        sample: &[Vec<i64>],
+        least: usize,
+    ) -> Attempt<Option<(usize, Vec<String>)>> {
+        let (limits, piles) = (self.describer.scope.limits, &self.theorem.piles);
+        let count = piles.moves[choice.rule.index].binders.len();
+        let mut options: Vec<(&[i64], Vec<Vec<i64>>)> = Vec::new();
+        for position in sample {
+            let fixed: Vec<_> = position
+                .iter()
+                .enumerate()
+                .map(|(i, &n)| (track(i), BigUint::from(n as u64)))
+                .collect();
+            let values = |member: &Vec<BigUint>| {
+                let values = choice.lowered.variables(&member[member.len() - count..]);
+                values.iter().map(|value| value.to_i32().map(i64::from)).collect::<Option<Vec<_>>>()
+            };
+            options.push((
+                position,
+                choice.named.completions(&fixed, 16, limits)?.iter().filter_map(values).collect(),
+            ));
+        }
+        let mut texts = Vec::new();
+        for variable in 0..=count {
+            options.retain(|(_, tuples)| !tuples.is_empty());
+            if options.len() <= least {
+                return Ok(None);
+            } else if variable == count {
+                break;
+            }
+            limits.spend(1 << 16)?;
+            let example = |(position, tuples): &(&'_ [i64], Vec<Vec<i64>>)| {
+                let mut values: Vec<i64> = tuples.iter().map(|tuple| tuple[variable]).collect();
+                values.sort_unstable();
+                values.dedup();
+                (position.to_vec(), values)
+            };
+            let owned: Vec<_> = options.iter().map(example).collect();
+            let examples: Vec<_> = owned
+                .iter()
+                .map(|(position, values)| Example { position, values: values.clone() })
+                .collect();
+            let Some((witness, _)) = self.library.fit(&examples) else { return Ok(None) };
+            for (position, tuples) in &mut options {
+                tuples.retain(|tuple| tuple[variable] == witness.value(position));
+            }
+            let parsed = self.theorem.game.parse_expr(&witness.text(&piles.names))?;
+            texts.push(Speller::new(&piles.names).sum(&parsed).text());
+        }
+        Ok(Some((options.len(), texts)))
+    }
+}

@@ -1,0 +1,230 @@
+//! A proved description of every position, and the questions that it answers at once.
+
+use lastmove_automata::{Automaton, Limits, Numeration, Track};
+use lastmove_rules::{Budget, Error, Fate, Game, Outcome, Piles, Player};
+use num_bigint::{BigInt, BigUint};
+
+use crate::lower::{FIRST_RESULT, Lowering, track};
+use crate::obstacle::{Attempt, limits, optional, required};
+use crate::prove::{Fates, Rank, Rule, Termination};
+use crate::scope::Scope;
+
+/// The fate of every position of a pile game, proved.
+#[derive(Clone, Debug)]
+pub struct Theorem {
+    pub(crate) game: Game,
+    pub(crate) piles: Piles,
+    pub(crate) exists: Automaton,
+    /// One for an impartial game, and otherwise one for each mover.
+    pub(crate) fates: Vec<Fates>,
+    /// `None` for a finite game that was solved position by position.
+    pub(crate) induction: Option<Induction>,
+}
+
+/// What a proof by automata leaves behind.
+#[derive(Clone, Debug)]
+pub(crate) struct Induction {
+    pub(crate) rules: Vec<Rule>,
+    /// One for each entry of `fates`, as the winner.
+    pub(crate) terminations: Vec<Termination>,
+}
+
+/// A move to a position that the opponent loses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WinningMove {
+    /// Its place among the game's moves.
+    pub rule: usize,
+    /// The values of the move's variables, unless they were too costly to recover.
+    pub values: Option<Vec<BigInt>>,
+    /// The new position.
+    pub to: Vec<BigInt>,
+}
+
+pub(crate) fn signed(numbers: &[BigUint]) -> Vec<BigInt> {
+    numbers.iter().cloned().map(BigInt::from).collect()
+}
+
+impl Theorem {
+    /// The numeration that its automata read.
+    pub fn numeration(&self) -> Numeration {
+        self.exists.numeration()
+    }
+
+    pub(crate) fn side(&self, mover: Player) -> usize {
+        (mover as usize).min(self.fates.len() - 1)
+    }
+
+    /// The positions that hold `fate` for `mover`, with a track for each pile.
+    pub fn positions(&self, mover: Player, fate: Fate) -> &Automaton {
+        self.fates[self.side(mover)].of(fate)
+    }
+
+    /// Why the wins of `winner` end; `None` for a finite game solved position by position.
+    pub fn rank(&self, winner: Player) -> Option<&Rank> {
+        Some(&self.induction.as_ref()?.terminations[self.side(winner)].rank)
+    }
+
+    /// The same in a sentence.
+    pub fn why_play_ends(&self, winner: Player) -> Option<String> {
+        Some(self.induction.as_ref()?.terminations[self.side(winner)].explain())
+    }
+
+    fn natural(&self, position: &[BigInt]) -> Option<Vec<BigUint>> {
+        let piles = (position.len() == self.piles.names.len()).then_some(position)?;
+        piles.iter().map(BigInt::to_biguint).collect()
+    }
+
+    /// What `position` holds for `mover`; `None` if there is no such position.
+    pub fn fate(&self, position: &[BigInt], mover: Player) -> Option<Fate> {
+        let position = self.natural(position)?;
+        let holds = |fate: &Fate| self.positions(mover, *fate).contains(&position);
+        [Fate::Win, Fate::Loss, Fate::Draw].into_iter().find(holds)
+    }
+
+    /// The outcome of `position`; `None` if there is no such position.
+    pub fn outcome(&self, position: &[BigInt]) -> Option<Outcome> {
+        let left = self.fate(position, Player::Left)?;
+        let right = if self.game.partizan { self.fate(position, Player::Right)? } else { left };
+        Some(Outcome::of(left, right))
+    }
+
+    /// The positions with this outcome, with a track for each pile.
+    pub fn region(&self, outcome: Outcome, budget: &Budget) -> Result<Automaton, Error> {
+        required(self.region_within(outcome, &limits(budget)), budget)
+    }
+
+    pub(crate) fn region_within(
+        &self,
+        outcome: Outcome,
+        limits: &Limits<'_>,
+    ) -> Attempt<Automaton> {
+        let (left, right) = match outcome {
+            Outcome::P => (Fate::Loss, Fate::Loss),
+            Outcome::N => (Fate::Win, Fate::Win),
+            Outcome::L => (Fate::Win, Fate::Loss),
+            Outcome::R => (Fate::Loss, Fate::Win),
+            Outcome::D => (Fate::Draw, Fate::Draw),
+        };
+        let (left, right) =
+            (self.positions(Player::Left, left), self.positions(Player::Right, right));
+        Ok(if outcome == Outcome::D { left.or(right, limits) } else { left.and(right, limits) }?)
+    }
+
+    /// The positions that exist, as a scope for claims.
+    pub(crate) fn scope<'a>(&self, limits: &'a Limits<'a>, budget: &'a Budget) -> Scope<'a> {
+        Scope::new(self.exists.clone(), self.piles.bounds(), limits, budget)
+    }
+
+    /// The values of the start's variables whose position is in `positions`.
+    pub(crate) fn starts_in(
+        &self,
+        positions: &Automaton,
+        limits: &Limits<'_>,
+        budget: &Budget,
+    ) -> Attempt<Automaton> {
+        let start = crate::conjecture::family(&self.piles)?;
+        let width = start.binders.len();
+        let all = Automaton::constant(self.numeration(), true)
+            .widened(&crate::lower::tracks(width), limits)?;
+        let scope = Scope::new(all, vec![None; width], limits, budget);
+        let set = scope.compile(&scope.domain, |lowering| lowering.starts_in(start, positions))?;
+        Ok(scope.domain.and(&set, limits)?)
+    }
+
+    /// Up to `most` winning moves. Where play can repeat, those that bring the end nearest come
+    /// first, so that always making the first one wins.
+    ///
+    /// It is `None` for a finite game that was solved position by position.
+    pub fn winning_moves(
+        &self,
+        position: &[BigInt],
+        mover: Player,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Option<Vec<WinningMove>>, Error> {
+        let (Some(induction), Some(position)) = (&self.induction, self.natural(position)) else {
+            return Ok(None);
+        };
+        let limits = limits(budget);
+        let (lost, termination) =
+            (self.positions(mover.other(), Fate::Loss), &induction.terminations[self.side(mover)]);
+        let fixed: Vec<(Track, BigUint)> =
+            position.iter().enumerate().map(|(pile, n)| (track(pile), n.clone())).collect();
+
+        let mut found: Vec<(&Rule, Vec<BigUint>)> = Vec::new();
+        for rule in
+            induction.rules.iter().filter(|rule| rule.mover.is_none_or(|only| only == mover))
+        {
+            let members = || -> Attempt<_> {
+                let moves = rule.landing_in(lost, &limits)?;
+                let mut members = moves.completions(&fixed, most, &limits)?;
+                if members.len() == most && !termination.always_advances {
+                    // The list is cut short, and must not lack the moves that make progress.
+                    let scope = self.scope(&limits, budget);
+                    for advancing in termination.best_moves(&scope, rule, &moves, lost)? {
+                        members.extend(advancing.completions(&fixed, 1, &limits)?);
+                    }
+                }
+                Ok(members)
+            };
+            for member in required(members(), budget)? {
+                let to = rule.ends(&member).1;
+                if found.iter().all(|(_, other)| *other != to) {
+                    found.push((rule, to));
+                }
+            }
+        }
+        if !termination.always_advances {
+            let mut keyed = Vec::new();
+            for (rule, to) in found {
+                keyed.push((termination.distance(&to, budget)?, rule, to));
+            }
+            keyed.sort_by(|a, b| a.0.cmp(&b.0));
+            found = keyed.into_iter().map(|(_, rule, to)| (rule, to)).collect();
+        }
+        found.truncate(most);
+
+        let mut moves: Vec<WinningMove> = found
+            .iter()
+            .map(|(rule, to)| WinningMove { rule: rule.index, values: None, to: signed(to) })
+            .collect();
+        for rule in &induction.rules {
+            let named = limits
+                .within(1 << 24, || self.name_moves(rule, &fixed, &mut moves, &limits, budget));
+            optional(named, budget)?;
+        }
+        Ok(Some(moves))
+    }
+
+    /// Fills in the values of the variables, for those of `moves` that `rule` makes.
+    fn name_moves(
+        &self,
+        rule: &Rule,
+        fixed: &[(Track, BigUint)],
+        moves: &mut [WinningMove],
+        limits: &Limits<'_>,
+        budget: &Budget,
+    ) -> Attempt<()> {
+        if moves.iter().all(|found| found.rule != rule.index) {
+            return Ok(());
+        }
+        let (scope, written) = (self.scope(limits, budget), &self.piles.moves[rule.index]);
+        let lowered =
+            Lowering::new(self.numeration(), &scope.bounds, limits, budget).moves(written)?;
+        let results: Vec<Track> = (FIRST_RESULT..).take(written.binders.len()).collect();
+        let relation =
+            scope.compiler.compile(&lowered.with_variables())?.widened(&results, limits)?;
+        for found in moves.iter_mut().filter(|found| found.rule == rule.index) {
+            let after = rule
+                .changed
+                .iter()
+                .map(|&pile| (track(pile) + 1, found.to[pile].magnitude().clone()));
+            let both: Vec<_> = fixed.iter().cloned().chain(after).collect();
+            let member = relation.completions(&both, 1, limits)?.pop();
+            found.values =
+                member.map(|member| lowered.variables(&member[member.len() - results.len()..]));
+        }
+        Ok(())
+    }
+}

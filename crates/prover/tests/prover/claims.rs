@@ -1,0 +1,99 @@
+//! Claims that users make.
+
+use lastmove_prover::{Claim, Finding, check};
+use lastmove_rules::{Game, Outcome};
+use num_bigint::BigInt;
+
+use crate::brute_force::{exact, points};
+use crate::{budget, game};
+
+pub fn finding(game: &Game, text: &str) -> Finding {
+    check(game, &Claim { text, outcome: Outcome::P, about_start: false }, &budget())
+        .unwrap()
+        .finding
+}
+
+fn refutation(finding: Finding) -> (Vec<BigInt>, Outcome) {
+    let Finding::Refuted(counterexample) = finding else { panic!("{finding:?}") };
+    assert!(counterexample.least);
+    (counterexample.position, counterexample.outcome)
+}
+
+#[test]
+fn the_beatty_claim_is_proved() {
+    let claim = "exists k: min(m, n) == floor(k * phi) and max(m, n) == min(m, n) + k";
+    assert_eq!(finding(&game("wythoff"), claim), Finding::Proved);
+}
+
+#[test]
+fn a_fixed_point_that_does_not_end_is_refuted() {
+    assert_eq!(refutation(finding(&game("shift-only"), "even(m)")), (exact(&[2, 0]), Outcome::D));
+}
+
+#[test]
+fn distant_counterexamples_are_found() {
+    let found = refutation(finding(&game("take-1-2-3"), "4 divides a and a < 10^30"));
+    assert_eq!(found, (vec![BigInt::from(10).pow(30)], Outcome::P));
+    let found = refutation(finding(&game("one-pile-or-total-multiple-of-2015"), "a == b"));
+    assert_eq!(found, (exact(&[2015, 2015]), Outcome::N));
+    let found = refutation(finding(&game("cards"), "even(m) and even(n) or m == 10^9 + n"));
+    assert_eq!(found, (exact(&[1_000_000_001, 1]), Outcome::N));
+}
+
+#[test]
+fn claims_about_starts_and_other_outcomes() {
+    let claim = |text| Claim { text, outcome: Outcome::P, about_start: true };
+    let nim = game("take-up-to-twice-the-last-amount");
+    assert_eq!(check(&nim, &claim("is_fibonacci(s)"), &budget()).unwrap().finding, Finding::Proved);
+    let wrong = check(&nim, &claim("is_fibonacci(s) and s < 10^6"), &budget()).unwrap().finding;
+    assert_eq!(refutation(wrong), (exact(&[1_346_269, 1_346_268]), Outcome::P));
+    let left = Claim { text: "a > b", outcome: Outcome::L, about_start: false };
+    assert_eq!(
+        check(&game("private-and-shared-buttons"), &left, &budget()).unwrap().finding,
+        Finding::Proved
+    );
+}
+
+#[test]
+fn a_claim_beyond_automata_stays_a_conjecture() {
+    assert!(matches!(finding(&game("take-1-2-3"), "gcd(a, 4) == 4"), Finding::Conjectured(_)));
+}
+
+/// Each condition is made an ending, so the theorem is exactly what the prover takes it to mean.
+#[test]
+fn the_prover_reads_conditions_as_the_interpreter_does() {
+    for condition in [
+        "floor((a - 2b) / 3) == ceil(b / 2) - a % 4",
+        "(a - b) % 7 < 3 and not a in 2..b/2",
+        "(a / 2) % 3 > 1 or 3 divides b / 2",
+        "a % 3 xor b % 4 == 1",
+        "bitand(a, b) + 1 == bitor(a, 2) - abs(a - b)",
+        "valuation(a - b, 4) > valuation(b, 4) - 1",
+        "odd(valuation(a, 2) + popcount(b))",
+        "2 ^ valuation(a, 2) < b",
+        "digitsum(a + b, 3) % 4 == 1 or digit(a, 1, 5) == 2",
+        "is_power((a + 1) / 2, 9) or is_power(b - 4, 3)",
+        "is_fibonacci(a - b) or a < b * phi - 7/2",
+        "floor(a / phi) == ceil(b * sqrt(5)) - 3",
+        "a * sqrt(2) >= b + sqrt(8) and b < 10 * sqrt(2)",
+        "floor(b * (sqrt(13) - 3) / 2) == a - 2",
+        "exists k in -a..b: 3k == a - 2b and k != -1",
+        "forall k in {a, b + 1, 4}: k % 5 != 0",
+        "exists k in 1..a: a - b == 2^k + 1",
+        "(if a > b then a - b else max(a, 3, b - 5)) * (b % 3) == 4",
+        "gcd(a % 6, 4) == 2 and (a % 3) ^ 2 != b",
+    ] {
+        let game =
+            Game::parse(&format!("piles a, b\nplay misere\nprevious wins if {condition}")).unwrap();
+        let (claim, budget) = (game.parse_claim(condition).unwrap(), budget());
+        assert_eq!(finding(&game, condition), Finding::Proved, "{condition}");
+        // With no moves, a false claim is refuted where the interpreter says that it is false.
+        let other = Game::parse("piles a, b").unwrap();
+        let theorem = lastmove_prover::prove(&game, &budget).unwrap().expect(condition);
+        assert!(matches!(finding(&other, condition), Finding::Refuted(_)));
+        for point in points(&[40, 40]) {
+            let lost = theorem.outcome(&exact(&point)) == Some(Outcome::P);
+            assert_eq!(Ok(lost), claim.holds(&exact(&point), &budget), "{condition} at {point:?}");
+        }
+    }
+}
