@@ -1,1 +1,60 @@
 //! Grundy values and periods of heap games, for lastmove.
+//!
+//! [`solve`] describes all single heaps, [`ask`] solves one sum of heaps, and [`grundy_values`],
+//! [`outcomes`] and [`count`] tabulate single heaps.
+//!
+//! This crate is a part of `lastmove`, which is the interface for programs.
+
+mod argument;
+mod ask;
+mod claim;
+mod code;
+mod find;
+mod grundy;
+mod interpret;
+mod misere;
+mod partizan;
+mod period;
+mod proof;
+mod rules;
+mod search;
+mod shape;
+mod singles;
+mod solve;
+mod table;
+
+pub use ask::{Answer, WinningMove, ask};
+pub use code::Code;
+pub use period::Period;
+pub use proof::{Proof, Theorem};
+pub use solve::{Solution, Status, solve};
+pub use table::{Counts, count, grundy_values, outcomes};
+
+/// What an answer rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// Every heap that matters was computed.
+    Computed,
+    /// Some heap's value follows from a proved period.
+    Proved,
+}
+
+/// The fast paths. All are on by default, and none changes a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Stop computing once a period is proved.
+    pub periods: bool,
+    /// Run written moves as codes, windows and lists of amounts, and not in the interpreter.
+    pub shapes: bool,
+    /// Use the sparse-space method and scans where moves split a heap, and not every split.
+    pub sparse: bool,
+    /// Use the processor's wide vector instructions, and not the portable loops.
+    pub vector: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options { periods: true, shapes: true, sparse: true, vector: true }
+    }
+}

@@ -1,0 +1,307 @@
+//! The sparse-space method (Berlekamp, Conway and Guy; Gangolli and Plambeck), a block at a time.
+//!
+//! A mask sorts the heaps into *common* ones, where it selects an odd number of the bits of
+//! `2 G(a) + a % 2`, and *rare* ones. Two heaps of one kind sum to a value of the rare kind, so
+//! the splits with a rare heap yield **every** option of the common kind. That holds for any
+//! mask; a good one only makes the rare heaps few.
+//!
+//! An option of the rare kind needs just one witness. To find `w` for 512 heaps at once, take the
+//! bit set of the heaps with a frequent value `f`, and lay it against a few *anchors*, which are
+//! heaps of value `w ^ f`. What is still missing after that is left to the caller's full scan.
+//!
+//! Invariant: a mark in a heap's row is a true option, and a missing value of the common kind is
+//! no option. A heap costs about one step for each rare heap.
+
+use std::cmp::Reverse;
+
+use super::kernels::{Kernels, LANES, Lanes};
+
+/// The heaps whose rows are prepared together. Heaps at least this large are far: the other part
+/// of their splits lies before the block.
+pub(super) const BLOCK: usize = 2 * LANES;
+/// The values that a row can hold.
+pub(super) const MOST_VALUES: usize = 4096;
+/// The heaps that are marked in one pass over the rare heaps.
+const TILE: usize = 16;
+const FREQUENT: usize = 16;
+const ANCHORS: usize = 256;
+
+/// What the splits of a block of heaps are known to yield.
+pub(super) struct Sparse {
+    /// The amounts that a move takes before it splits, ascending.
+    takes: Vec<usize>,
+    kernels: Kernels,
+    threads: usize,
+    /// Selects bits of `2 G(a) + a % 2`; 0 where no mask pays.
+    mask: usize,
+    rare: Vec<(u32, u16)>,
+    /// The frequent values, each with the set of the heaps that have it.
+    frequent: Vec<(u16, Vec<u64>)>,
+    /// For each value, its place in `frequent`, or `u8::MAX`.
+    rank: Vec<u8>,
+    /// For each value up to the largest, the first far heaps that have it.
+    anchors: Vec<Vec<u32>>,
+    /// How many heaps were known when the mask was chosen.
+    surveyed: usize,
+    /// The block's first heap.
+    base: usize,
+    /// A power of two above every value.
+    width: usize,
+    rows: Vec<u8>,
+    /// `rare[tiled..far]` are marked a tile at a time, `rare[far..late]` a block at a time, and
+    /// the others a heap at a time.
+    tiled: usize,
+    far: usize,
+    late: usize,
+}
+
+impl Sparse {
+    /// Starts at heap `values.len()`, which must be at least `2 * BLOCK` above every take.
+    pub(super) fn new(takes: Vec<usize>, values: &[u16], kernels: Kernels, threads: usize) -> Self {
+        let mut sparse = Sparse {
+            takes,
+            kernels,
+            threads,
+            mask: 0,
+            rare: Vec::new(),
+            frequent: Vec::new(),
+            rank: Vec::new(),
+            anchors: Vec::new(),
+            surveyed: 0,
+            base: 0,
+            width: 0,
+            rows: Vec::new(),
+            tiled: 0,
+            far: 0,
+            late: 0,
+        };
+        values.iter().enumerate().for_each(|(heap, &value)| sparse.anchor(heap, value));
+        sparse
+    }
+
+    /// The steps that a heap costs.
+    pub(super) fn cost(&self) -> usize {
+        self.rare.len() * self.takes.len() + self.width
+    }
+
+    fn is_common(&self, value: usize, size: usize) -> bool {
+        ((2 * value + size % 2) & self.mask).count_ones() % 2 == 1
+    }
+
+    /// Whether the row of heap `n` misses `value` only if it is no option.
+    pub(super) fn is_complete(&self, n: usize, value: usize) -> bool {
+        value >= self.width || self.is_common(value, n - self.takes[0])
+    }
+
+    /// The first value from `from` on that the row of heap `n` misses.
+    pub(super) fn next_unmarked(&self, n: usize, from: usize) -> usize {
+        let row = &self.rows[(n - self.base) * self.width..][..self.width];
+        let (words, rest) = row.get(from..).unwrap_or_default().as_chunks::<8>();
+        for (i, word) in words.iter().enumerate() {
+            let missing = u64::from_le_bytes(*word) ^ 0x0101_0101_0101_0101;
+            if missing != 0 {
+                return from + 8 * i + missing.trailing_zeros() as usize / 8;
+            }
+        }
+        from + 8 * words.len() + rest.iter().take_while(|&&mark| mark != 0).count()
+    }
+
+    /// Completes the row of heap `values.len()`.
+    pub(super) fn begin(&mut self, values: &[u16]) {
+        let n = values.len();
+        if n >= self.base + BLOCK || self.anchors.len() > self.width {
+            self.prepare(values);
+        }
+        let rows = &mut self.rows[(n - self.base) * self.width..];
+        if (n - self.base).is_multiple_of(TILE) {
+            let tile = &mut rows[..TILE * self.width];
+            mark_tile(tile, n, &self.takes, &self.rare[self.tiled..self.far], values);
+        }
+        for &take in &self.takes {
+            for &(heap, value) in self.rare[..self.tiled].iter().chain(&self.rare[self.late..]) {
+                if (heap as usize) < n - take {
+                    rows[usize::from(value ^ values[n - take - heap as usize])] = 1;
+                }
+            }
+        }
+    }
+
+    /// Records the value of heap `n`, which must be below [`MOST_VALUES`].
+    pub(super) fn push(&mut self, n: usize, value: u16) {
+        self.anchor(n, value);
+        self.classify(n, value);
+    }
+
+    fn anchor(&mut self, heap: usize, value: u16) {
+        let value = usize::from(value);
+        if value >= self.anchors.len() {
+            self.anchors.resize(value + 1, Vec::new());
+        }
+        if heap >= BLOCK && self.anchors[value].len() < ANCHORS {
+            self.anchors[value].push(heap as u32);
+        }
+    }
+
+    fn classify(&mut self, heap: usize, value: u16) {
+        if self.mask != 0 && !self.is_common(value.into(), heap) {
+            self.rare.push((heap as u32, value));
+        }
+        if let Some((_, bits)) = self.frequent.get_mut(usize::from(self.rank[usize::from(value)])) {
+            bits[heap / 64] |= 1 << (heap % 64);
+        }
+    }
+
+    /// Chooses the mask and the frequent values afresh.
+    fn survey(&mut self, values: &[u16]) {
+        let n = values.len();
+        // The Walsh-Hadamard transform turns the counts into rare less common, for every mask.
+        let mut excess = vec![0i64; 2 * self.width];
+        for (heap, &value) in values.iter().enumerate().skip(1) {
+            excess[2 * usize::from(value) + heap % 2] += 1;
+        }
+        for half in (0..excess.len().ilog2()).map(|level| 1 << level) {
+            for i in (0..excess.len()).filter(|i| i & half == 0) {
+                let (a, b) = (excess[i], excess[i + half]);
+                (excess[i], excess[i + half]) = (a + b, a - b);
+            }
+        }
+        // The parity of the heaps helps only if all splits of a heap agree on their total's.
+        let one_parity = self.takes.iter().all(|take| take % 2 == self.takes[0] % 2);
+        let masks = (0..excess.len()).filter(|mask| one_parity || mask % 2 == 0);
+        let best = masks.min_by_key(|&mask| excess[mask]).unwrap_or(0);
+        let rare = (excess[0] + excess[best]) as usize / 2;
+        self.mask = if rare < n / 16 { best } else { 0 };
+
+        let mut counts = vec![0u32; self.width];
+        values[n / 2..].iter().for_each(|&value| counts[usize::from(value)] += 1);
+        let mut order: Vec<usize> = (0..self.width).filter(|&value| counts[value] > 0).collect();
+        order.sort_by_key(|&value| Reverse(counts[value]));
+        order.truncate(FREQUENT);
+        self.rank = vec![u8::MAX; MOST_VALUES];
+        order.iter().enumerate().for_each(|(rank, &value)| self.rank[value] = rank as u8);
+        let words = (n + n / 2 + 2 * BLOCK) / 64;
+        self.frequent.clear();
+        self.frequent.extend(order.iter().map(|&value| (value as u16, vec![0; words])));
+        self.rare.clear();
+        values.iter().enumerate().skip(1).for_each(|(heap, &value)| self.classify(heap, value));
+        self.surveyed = n;
+    }
+
+    /// Starts a block at heap `values.len()`.
+    fn prepare(&mut self, values: &[u16]) {
+        self.base = values.len();
+        self.width = self.anchors.len().next_power_of_two();
+        if self.base >= self.surveyed + self.surveyed / 2 {
+            self.survey(values);
+        }
+        let below = |size: usize| self.rare.partition_point(|&(heap, _)| (heap as usize) < size);
+        let smallest_total = self.base - self.takes[self.takes.len() - 1];
+        (self.tiled, self.far, self.late) = (below(TILE), below(BLOCK), below(smallest_total));
+
+        let mut rows = std::mem::take(&mut self.rows);
+        rows.resize(BLOCK * self.width, 0);
+        let (low, high) = rows.split_at_mut(LANES * self.width);
+        // Starting a thread costs about as much as marking 200 rare heaps for half a block.
+        let shared = self.threads > 1 && (self.late - self.far) * self.takes.len() >= 400;
+        let done = std::thread::scope(|scope| {
+            let helper = || self.fill(high, self.base + LANES, values);
+            let done = shared && std::thread::Builder::new().spawn_scoped(scope, helper).is_ok();
+            self.fill(low, self.base, values);
+            done
+        });
+        if !done {
+            self.fill(high, self.base + LANES, values);
+        }
+        self.rows = rows;
+    }
+
+    /// Writes what the far heaps yield into the rows of the [`LANES`] heaps from `first` on.
+    fn fill(&self, rows: &mut [u8], first: usize, values: &[u16]) {
+        const EVEN_LANES: u64 = 0x5555_5555_5555_5555;
+        // Nearly every witness is found, so the rows start as copies of two, and lose a few marks.
+        let mut pattern = vec![0u8; 2 * self.width];
+        let mut misses = Vec::new();
+        for value in 0..self.anchors.len() {
+            let rare = [0, 1].map(|lane| !self.is_complete(first + lane, value));
+            let wanted = (EVEN_LANES * u64::from(rare[0])) | (!EVEN_LANES * u64::from(rare[1]));
+            let mut open = [wanted; _];
+            let before = count(&open);
+            self.witness(&mut open, first, value);
+            if 4 * count(&open) < 3 * before {
+                (pattern[value], pattern[self.width + value]) = (rare[0].into(), rare[1].into());
+                misses.push((value, open));
+            }
+        }
+        rows.chunks_exact_mut(pattern.len()).for_each(|pair| pair.copy_from_slice(&pattern));
+        for (value, open) in misses {
+            for (i, mut word) in open.into_iter().enumerate() {
+                while word != 0 {
+                    rows[(64 * i + word.trailing_zeros() as usize) * self.width + value] = 0;
+                    word &= word - 1;
+                }
+            }
+        }
+        for (i, tile) in rows.chunks_exact_mut(TILE * self.width).enumerate() {
+            mark_tile(tile, first + i * TILE, &self.takes, &self.rare[self.far..self.late], values);
+        }
+    }
+
+    /// Clears the bits of those heaps from `first` on for which an anchor yields `value`.
+    fn witness(&self, open: &mut Lanes, first: usize, value: usize) {
+        let total = first - self.takes[0];
+        let mut left = count(open);
+        for (frequent, bits) in &self.frequent {
+            let Some(anchors) = self.anchors.get(value ^ usize::from(*frequent)) else { continue };
+            let usable = anchors.partition_point(|&anchor| (anchor as usize) < total);
+            for anchors in anchors[..usable].chunks(32) {
+                if left <= 2 {
+                    return;
+                }
+                self.kernels.cover(open, bits, total, anchors);
+                let before = std::mem::replace(&mut left, count(open));
+                if left == before {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+fn count(lanes: &Lanes) -> u32 {
+    lanes.iter().map(|word| word.count_ones()).sum()
+}
+
+/// Marks, in the rows of the [`TILE`] heaps from `first` on, the splits with one of `rare`.
+fn mark_tile(tile: &mut [u8], first: usize, takes: &[usize], rare: &[(u32, u16)], values: &[u16]) {
+    // With the width a constant, a mark is one store with no check of its bounds.
+    fn mark<const WIDTH: usize>(
+        tile: &mut [u8],
+        total: usize,
+        rare: &[(u32, u16)],
+        values: &[u16],
+    ) {
+        let rows = &mut tile.as_chunks_mut::<WIDTH>().0[..TILE];
+        for &(heap, value) in rare {
+            let others = &values[total - heap as usize..][..TILE];
+            for (row, other) in rows.iter_mut().zip(others) {
+                row[usize::from(value ^ other) % WIDTH] = 1;
+            }
+        }
+    }
+    let mark = match tile.len() / TILE {
+        1 => mark::<1>,
+        2 => mark::<2>,
+        4 => mark::<4>,
+        8 => mark::<8>,
+        16 => mark::<16>,
+        32 => mark::<32>,
+        64 => mark::<64>,
+        128 => mark::<128>,
+        256 => mark::<256>,
+        512 => mark::<512>,
+        1024 => mark::<1024>,
+        2048 => mark::<2048>,
+        _ => mark::<MOST_VALUES>,
+    };
+    takes.iter().for_each(|take| mark(tile, first - take, rare, values));
+}

@@ -1,0 +1,103 @@
+//! Moves that leave one heap and are no code, read once and not once for every heap.
+
+use lastmove_rules::{Budget, Comparison, Cond, Expr, Function, Move, Range};
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive};
+
+use crate::interpret::integer;
+
+/// `n - k for k in A..B` or `k for k in A..B`, where `A` and `B` may depend on `n`.
+pub(super) struct Interval {
+    ends: [Expr; 2],
+    subtracts: bool,
+}
+
+impl Interval {
+    /// Recognises the move.
+    pub(super) fn of(rule: &Move) -> Option<Self> {
+        let (ends, target) = single(rule).filter(|_| rule.guard == Cond::Bool(true))?;
+        let subtracts = *target == Expr::Sub(Expr::Var(0).into(), Expr::Var(1).into());
+        (subtracts || *target == Expr::Var(1)).then_some(Interval { ends, subtracts })
+    }
+
+    /// The heaps that the move leaves of heap `n`; `None` if the interpreter must judge.
+    pub(super) fn heaps(&self, n: usize, budget: &Budget) -> Option<std::ops::Range<usize>> {
+        let [low, high] = bounds(&self.ends, n, budget)?;
+        let (low, high) = if self.subtracts { (n - high, n - low) } else { (low, high) };
+        if high.is_negative() || high < low {
+            return Some(0..0);
+        }
+        Some(low.to_usize().unwrap_or(0)..high.to_usize().filter(|&high| high < n)? + 1)
+    }
+}
+
+/// `n - F(k) for k in A..B if C(k)`, where only `B` depends on `n`.
+pub(super) struct Amounts {
+    ends: [Expr; 2],
+    amount: Expr,
+    guard: Cond,
+    /// The last `k` that was read.
+    read: Option<BigInt>,
+    /// The amounts that some heap so far allowed, but was too small for.
+    waiting: std::collections::BTreeSet<u32>,
+}
+
+impl Amounts {
+    /// Recognises the move.
+    pub(super) fn of(rule: &Move) -> Option<Self> {
+        let (ends, Expr::Sub(heap, amount)) = single(rule)? else { return None };
+        // A move never takes more than there is, so a condition that says so is idle.
+        let is_idle = |cond: &Cond| match cond {
+            Cond::Compare(Comparison::Le, a, n) | Cond::Compare(Comparison::Ge, n, a) => {
+                *a == **amount && *n == Expr::Var(0)
+            }
+            _ => false,
+        };
+        let guard = match &rule.guard {
+            guard if is_idle(guard) => Cond::Bool(true),
+            Cond::And(all) => Cond::And(all.iter().filter(|c| !is_idle(c)).cloned().collect()),
+            guard => guard.clone(),
+        };
+        let fixed = !amount.uses(0) && !ends[0].uses(0) && !guard.uses(0);
+        (**heap == Expr::Var(0) && fixed).then(|| Amounts {
+            ends,
+            amount: (**amount).clone(),
+            guard,
+            read: None,
+            waiting: Default::default(),
+        })
+    }
+
+    /// Adds the amounts that heap `n` is the first to allow; `None` if the interpreter must judge.
+    pub(super) fn grow(&mut self, n: usize, amounts: &mut Vec<u32>, budget: &Budget) -> Option<()> {
+        let [low, high] = bounds(&self.ends, n, budget)?;
+        let read = self.read.get_or_insert_with(|| &low - 1);
+        (*read <= high || *read < low).then_some(())?;
+        while *read < high {
+            budget.check().and(budget.fits(32 * self.waiting.len() as u128)).ok()?;
+            *read += 1;
+            let slots = [n.into(), read.clone()];
+            if self.guard.holds(&slots, budget).ok()? {
+                let amount = integer(&self.amount, &slots, budget).filter(BigInt::is_positive)?;
+                self.waiting.extend(amount.to_u32());
+            }
+        }
+        while self.waiting.first().is_some_and(|&amount| amount as usize <= n) {
+            amounts.extend(self.waiting.pop_first());
+        }
+        Some(())
+    }
+}
+
+/// The rounded ends of the range and the target, of a move with one of each.
+fn single(rule: &Move) -> Option<([Expr; 2], &Expr)> {
+    let ([binder], [target]) = (&rule.binders[..], &rule.target[..]) else { return None };
+    let Range::Interval(low, high) = &binder.range else { return None };
+    let round = |how, end: &Expr| Expr::Call(how, vec![end.clone()]);
+    Some(([round(Function::Ceil, low), round(Function::Floor, high)], target))
+}
+
+fn bounds([low, high]: &[Expr; 2], n: usize, budget: &Budget) -> Option<[BigInt; 2]> {
+    let slots = [n.into()];
+    Some([integer(low, &slots, budget)?, integer(high, &slots, budget)?])
+}

@@ -1,0 +1,102 @@
+//! The plain interpreter, with a count of its work.
+
+use std::ops::ControlFlow;
+
+use lastmove_rules::{Budget, Cond, Error, Expr, HeapMoves, Heaps, Move, Part, Player, Step};
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+/// The work of one pass through a move's condition and targets.
+const STEP: u64 = 300;
+
+/// Runs some or all of a game's moves.
+pub(crate) struct Interpreter {
+    heaps: Heaps,
+}
+
+impl Interpreter {
+    /// Runs all the moves.
+    pub(crate) fn new(heaps: &Heaps) -> Self {
+        Interpreter { heaps: heaps.clone() }
+    }
+
+    /// Runs no move yet.
+    pub(crate) fn idle(heaps: &Heaps) -> Self {
+        let mut heaps = heaps.clone();
+        heaps.moves = HeapMoves::Written(Vec::new());
+        Interpreter { heaps }
+    }
+
+    /// Runs this move too.
+    pub(crate) fn add(&mut self, rule: Move) {
+        if let HeapMoves::Written(moves) = &mut self.heaps.moves {
+            moves.push(rule);
+        }
+    }
+
+    fn written(&self) -> &[Move] {
+        if let HeapMoves::Written(moves) = &self.heaps.moves { moves } else { &[] }
+    }
+
+    /// Visits the label and the non-empty heaps of each move, as long as `visit` returns true.
+    /// Returns an estimate of the work.
+    pub(crate) fn each<'a>(
+        &'a self,
+        n: &BigInt,
+        mover: Player,
+        budget: &Budget,
+        mut visit: impl FnMut(Option<&'a str>, &[BigInt]) -> Result<bool, Error>,
+    ) -> Result<u64, Error> {
+        let (mut steps, mut result) = (1, Ok(true));
+        self.heaps.each_move(n, mover, budget, &mut |Step { rule, to, .. }| {
+            steps += 1;
+            result = visit(self.written().get(rule).and_then(|rule| rule.label.as_deref()), to);
+            if result == Ok(true) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        // The uses that a condition rejects are not seen here; a range is taken to be n/4 long.
+        let length = n.to_u64().unwrap_or(0) / 4;
+        let filtered = self.written().iter().filter(|rule| rule.guard != Cond::Bool(true));
+        let rejected = filtered.map(|rule| {
+            let growing = rule.binders.iter().filter(|binder| binder.range.uses(0));
+            length.saturating_pow(growing.count() as u32).min(1 << 32)
+        });
+        result.map(|_| STEP * steps.max(rejected.sum()))
+    }
+
+    /// Like [`Interpreter::each`], for a heap of a table.
+    pub(crate) fn each_small(
+        &self,
+        n: usize,
+        mover: Player,
+        budget: &Budget,
+        mut visit: impl FnMut(&[usize]),
+    ) -> Result<u64, Error> {
+        if matches!(&self.heaps.moves, HeapMoves::Written(moves) if moves.is_empty()) {
+            return Ok(0);
+        }
+        let mut small = Vec::new();
+        self.each(&n.into(), mover, budget, |_, heaps| {
+            small.clear();
+            small.extend(heaps.iter().filter_map(BigInt::to_usize));
+            visit(&small);
+            Ok(true)
+        })
+    }
+}
+
+/// The value of `expr`, if it has one and that is an integer.
+pub(crate) fn integer(expr: &Expr, slots: &[BigInt], budget: &Budget) -> Option<BigInt> {
+    expr.eval(slots, budget).ok()?.to_integer()
+}
+
+/// Whether a variable of one of these slots occurs in `part`, free or bound.
+pub(crate) fn uses(part: Part<'_>, slots: impl Fn(usize) -> bool) -> bool {
+    let mut found = false;
+    part.visit(&mut |part| found |= matches!(part, Part::Expr(&Expr::Var(slot)) if slots(slot)));
+    found
+}
+
+/// Whether `expr` has no variable.
+pub(crate) fn is_constant(expr: &Expr) -> bool {
+    !uses(Part::Expr(expr), |_| true)
+}

@@ -1,0 +1,148 @@
+//! Single heaps without Grundy values: their fates where no move splits, and canonical forms.
+
+use lastmove_rules::{Budget, Error, Fate, Outcome, Player, Stop};
+use lastmove_values::{Forms, Value};
+use num_bigint::BigInt;
+use rustc_hash::FxHashMap;
+
+use crate::rules::Rules;
+use crate::search::Sequence;
+
+/// The fate of `mover` in a number that has bit `player` set if that player wins by starting.
+pub(crate) fn fate(wins: u32, mover: Player) -> Fate {
+    if wins >> mover as u32 & 1 == 1 { Fate::Win } else { Fate::Loss }
+}
+
+/// The outcome in such a number.
+pub(crate) fn outcome(wins: u32) -> Outcome {
+    Outcome::of(fate(wins, Player::Left), fate(wins, Player::Right))
+}
+
+/// Who wins a single heap, in either kind of play, where no move leaves two heaps.
+pub(crate) struct Fates<'a> {
+    rules: &'a Rules<'a>,
+    wins: Vec<u32>,
+    work: u64,
+}
+
+impl<'a> Fates<'a> {
+    /// Starts at heap 0.
+    pub(crate) fn new(rules: &'a Rules<'a>) -> Self {
+        Fates { rules, wins: Vec::new(), work: 0 }
+    }
+}
+
+impl Sequence for Fates<'_> {
+    fn step(&mut self, budget: &Budget) -> Result<(), Error> {
+        let mut both = 0;
+        for &mover in self.rules.movers() {
+            let (mut stuck, mut wins) = (true, false);
+            let n = self.wins.len();
+            self.work += 20
+                + self.rules.interpreter.each_small(n, mover, budget, |heaps| {
+                    stuck = false;
+                    wins |=
+                        fate(self.wins[heaps.iter().sum::<usize>()], mover.other()) == Fate::Loss;
+                })?;
+            both |= u32::from(wins || stuck && self.rules.game.misere) << mover as u32;
+        }
+        self.wins.push(if self.rules.game.partizan { both } else { 3 * both });
+        Ok(())
+    }
+
+    fn values(&self) -> &[u32] {
+        &self.wins
+    }
+
+    fn outcome(&self, value: u32) -> Outcome {
+        outcome(value)
+    }
+
+    fn work(&self) -> u64 {
+        self.work
+    }
+
+    fn bytes(&self) -> u128 {
+        0
+    }
+}
+
+/// The canonical forms of heaps in normal play, numbered in the order that they turn up.
+pub(crate) struct Canonical<'a> {
+    rules: &'a Rules<'a>,
+    pub(crate) forms: Forms,
+    numbers: Vec<u32>,
+    distinct: Vec<(Value, Outcome)>,
+    index: FxHashMap<Value, u32>,
+    work: u64,
+}
+
+impl<'a> Canonical<'a> {
+    /// Starts with no heap.
+    pub(crate) fn new(rules: &'a Rules<'a>) -> Self {
+        let (numbers, distinct, index) = Default::default();
+        Canonical { rules, forms: Forms::new(), numbers, distinct, index, work: 0 }
+    }
+
+    /// The sum of `start` and the values with these numbers.
+    pub(crate) fn sum(
+        &mut self,
+        start: Value,
+        numbers: impl IntoIterator<Item = u32>,
+        budget: &Budget,
+    ) -> Result<Value, Stop> {
+        let add = |sum, number: u32| self.forms.add(sum, self.distinct[number as usize].0, budget);
+        numbers.into_iter().try_fold(start, add)
+    }
+
+    /// Adds heap `n`. `place` tells how many heaps were added before a smaller one.
+    pub(crate) fn add(
+        &mut self,
+        n: &BigInt,
+        place: impl Fn(&BigInt) -> usize,
+        budget: &Budget,
+    ) -> Result<(), Error> {
+        let mut options = [Vec::new(), Vec::new()];
+        let rules = self.rules;
+        for mover in Player::BOTH {
+            let mut seen = rustc_hash::FxHashSet::default();
+            self.work += rules.interpreter.each(n, mover, budget, |_, heaps| {
+                let numbers: Vec<_> = heaps.iter().map(|heap| self.numbers[place(heap)]).collect();
+                let sum = self.sum(Value::ZERO, numbers, budget)?;
+                options[mover as usize].extend(seen.insert(sum).then_some(sum));
+                Ok(true)
+            })?;
+        }
+        let value = self.forms.from_options(&options[0], &options[1], budget)?;
+        let number = *self.index.entry(value).or_insert(self.distinct.len() as u32);
+        if number as usize == self.distinct.len() {
+            self.distinct.push((value, self.forms.outcome(value, budget)?));
+        }
+        self.numbers.push(number);
+        Ok(())
+    }
+}
+
+impl Sequence for Canonical<'_> {
+    fn step(&mut self, budget: &Budget) -> Result<(), Error> {
+        let place = |heap: &BigInt| heap.try_into().unwrap_or(0);
+        self.add(&self.numbers.len().into(), place, budget)
+    }
+
+    fn values(&self) -> &[u32] {
+        &self.numbers
+    }
+
+    fn outcome(&self, value: u32) -> Outcome {
+        self.distinct[value as usize].1
+    }
+
+    fn work(&self) -> u64 {
+        // Sums and comparisons are remembered, so the arena's size tells what they cost.
+        self.work + 64 * self.forms.bytes()
+    }
+
+    fn bytes(&self) -> u128 {
+        u128::from(self.forms.bytes()) + 48 * self.distinct.len() as u128
+    }
+}
