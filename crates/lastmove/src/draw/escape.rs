@@ -1,0 +1,73 @@
+//! Keeps a user's text plain text in each output format.
+
+/// Spells out the characters that could steer a terminal, reorder a line or break XML.
+pub(crate) fn plain(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => out.push(' '),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
+                out.extend(c.escape_unicode());
+            }
+            _ if c.is_control() => out.extend(c.escape_unicode()),
+            _ => out.push(c),
+        }
+    }
+    out
+}
+
+/// Text for an element or a quoted attribute of HTML or SVG.
+pub(crate) fn html(text: &str) -> String {
+    let text = plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    text.replace('"', "&quot;").replace('\'', "&#39;")
+}
+
+/// The nearest ASCII, for fonts that have nothing else.
+pub(crate) fn ascii(text: &str) -> String {
+    plain(&deunicode::deunicode_with_tofu(&plain(text), "?"))
+}
+
+/// Text for LaTeX's default fonts. Scripts that pdfLaTeX has no font for are transliterated.
+pub(crate) fn latex(text: &str) -> String {
+    const ACCENTED: &str = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿßÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝ\
+                            ćčěğłńňőœřśşšůűźżžĆČĚĞŁŃŇŐŒŘŚŞŠŮŰŹŻŽ";
+    let mut out = String::new();
+    for c in plain(text).chars() {
+        if let Some(name) = symbol(c) {
+            out.push_str(&format!("\\ensuremath{{{name}}}"));
+        } else if c.is_ascii() {
+            latex_ascii(c, &mut out);
+        } else if ACCENTED.contains(c) {
+            out.push(c);
+        } else {
+            let nearest = plain(deunicode::deunicode_char(c).unwrap_or("?"));
+            nearest.chars().for_each(|c| latex_ascii(c, &mut out));
+        }
+    }
+    out
+}
+
+fn latex_ascii(c: char, out: &mut String) {
+    match c {
+        // The roman font has other glyphs in these slots, and the typewriter font has them all.
+        '\\' | '{' | '}' | '_' | '^' | '~' | '"' | '$' | '<' | '>' | '|' => {
+            out.push_str(&format!("\\texttt{{\\char{}}}", c as u32));
+        }
+        '#' | '%' | '&' => out.extend(['\\', c]),
+        // Braces stop ligatures, and stop `[` and `*` from being read as part of a command.
+        '[' | ']' | '*' | '`' => out.extend(['{', c, '}']),
+        '-' if out.ends_with('-') => out.push_str("{}-"),
+        _ => out.push(c),
+    }
+}
+
+/// The LaTeX mathematics for a symbol or a Greek letter.
+fn symbol(c: char) -> Option<&'static str> {
+    const SYMBOLS: &str = "≤\\le ≥\\ge ≠\\ne ×\\times ·\\cdot ⊕\\oplus ∈\\in ∉\\notin ≡\\equiv \
+        ±\\pm −- →\\to ↑\\uparrow ↓\\downarrow ⇑\\Uparrow ⇓\\Downarrow ⌊\\lfloor ⌋\\rfloor \
+        ⌈\\lceil ⌉\\rceil √\\surd …\\ldots ∞\\infty ²^2 ³^3 α\\alpha β\\beta γ\\gamma δ\\delta \
+        ε\\varepsilon ζ\\zeta η\\eta θ\\theta ι\\iota κ\\kappa λ\\lambda μ\\mu ν\\nu ξ\\xi π\\pi \
+        ρ\\rho σ\\sigma τ\\tau υ\\upsilon φ\\varphi χ\\chi ψ\\psi ω\\omega Γ\\Gamma Δ\\Delta \
+        Θ\\Theta Λ\\Lambda Π\\Pi Σ\\Sigma Φ\\Phi Ψ\\Psi Ω\\Omega";
+    if c.is_ascii() { None } else { SYMBOLS.split(' ').find_map(|entry| entry.strip_prefix(c)) }
+}

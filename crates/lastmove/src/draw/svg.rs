@@ -1,0 +1,100 @@
+//! The SVG back end.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+
+use super::ink::Ink;
+use super::scene::{Anchor, Scene, Shape, Tiles};
+use super::{escape, raster};
+
+/// Past this many runs, an embedded bitmap is smaller than paths.
+const MOST_RUNS: usize = 20_000;
+
+pub(super) fn draw(scene: &Scene) -> String {
+    let (width, height, top) = (scene.width, scene.height + scene.headroom, 0.0 - scene.headroom);
+    let mut out = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 {top} {width} {height}\" role=\"img\" font-family=\"sans-serif\">\n\
+         <title>{}</title>\n<path fill=\"#fff\" d=\"M0 {top}h{width}v{height}H0z\"/>\n",
+        escape::html(&scene.description)
+    );
+    let alike = |a: &Shape, b: &Shape| opening(a) == opening(b);
+    for group in scene.shapes.chunk_by(alike) {
+        out += &opening(&group[0]);
+        group.iter().for_each(|shape| out += &body(shape));
+        out += match group[0] {
+            Shape::Box { .. } | Shape::Curve { .. } => "\"/>\n",
+            Shape::Tiles(_) | Shape::Text { .. } => "</g>\n",
+        };
+    }
+    out + "</svg>\n"
+}
+
+/// The markup that neighbouring shapes of one style share.
+fn opening(shape: &Shape) -> String {
+    match shape {
+        Shape::Box { ink, .. } => format!("<path fill=\"{}\" d=\"", colour(*ink)),
+        Shape::Curve { ink, .. } => format!("<path fill=\"none\" stroke=\"{}\" d=\"", colour(*ink)),
+        Shape::Tiles(_) => "<g shape-rendering=\"crispEdges\">".to_owned(),
+        Shape::Text { size, anchor, ink, .. } => {
+            let anchor = match anchor {
+                Anchor::Start => "start",
+                Anchor::Middle => "middle",
+                Anchor::End => "end",
+            };
+            format!("<g font-size=\"{size}\" text-anchor=\"{anchor}\" fill=\"{}\">", colour(*ink))
+        }
+    }
+}
+
+fn body(shape: &Shape) -> String {
+    let n = |value: f64| (value * 100.0).round() / 100.0;
+    match shape {
+        Shape::Box { at, size, .. } => {
+            format!("M{} {}h{}v{}h-{2}z", n(at.0), n(at.1), n(size.0), n(size.1))
+        }
+        Shape::Curve { points, .. } => {
+            let [a, b, c] = points.map(|(x, y)| format!("{} {}", n(x), n(y)));
+            format!("M{a}Q{b} {c}")
+        }
+        Shape::Tiles(tiles) => self::tiles(tiles),
+        Shape::Text { at, size, text, .. } => {
+            let (x, y) = (n(at.0), n(at.1 + 0.35 * size));
+            format!("<text x=\"{x}\" y=\"{y}\">{}</text>", escape::html(text))
+        }
+    }
+}
+
+fn tiles(tiles: &Tiles) -> String {
+    let (columns, rows) = (tiles.columns, tiles.rows());
+    let mut out =
+        format!("<g transform=\"translate({} {}) scale({})\">", tiles.at.0, tiles.at.1, tiles.side);
+    let (ground, runs) = tiles.runs();
+    let runs: Vec<_> = runs.take(MOST_RUNS + 1).collect();
+    if runs.len() > MOST_RUNS {
+        let png = base64::prelude::BASE64_STANDARD.encode(raster::encode(&tiles.inks, columns));
+        let crisp = if tiles.side < 1.0 { "auto" } else { "pixelated" };
+        return format!(
+            "{out}<image width=\"{columns}\" height=\"{rows}\" style=\"image-rendering:{crisp}\" \
+             href=\"data:image/png;base64,{png}\"/></g>"
+        );
+    }
+    out += &format!("<path fill=\"{}\" d=\"M0 0h{columns}v{rows}H0z\"/>", colour(ground));
+    let mut paths = BTreeMap::<u8, String>::new();
+    for run in runs {
+        let path = paths.entry(run.ink.0).or_default();
+        *path += &format!("M{} {}h{}v1h-{2}z", run.column, run.row, run.length);
+    }
+    for (ink, path) in paths {
+        // Tiles smaller than a pixel would vanish if their edges were snapped to pixels.
+        let smooth = if tiles.side < 1.0 { " shape-rendering=\"auto\"" } else { "" };
+        out += &format!("<path fill=\"{}\"{smooth} d=\"{path}\"/>", colour(Ink(ink)));
+    }
+    out + "</g>"
+}
+
+fn colour(ink: Ink) -> String {
+    let [r, g, b] = ink.rgb();
+    format!("#{r:02x}{g:02x}{b:02x}")
+}
