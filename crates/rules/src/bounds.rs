@@ -13,6 +13,9 @@ use crate::{Comparison, Cond, Expr, Function, Piles, Range};
 /// A bound, if one is known.
 type End = Option<BigInt>;
 
+/// A longer bound is forgotten, which keeps the arithmetic cheap.
+const MOST_BITS: u64 = 4096;
+
 impl Piles {
     /// For each pile, a number that it passes in no existing position, if one is found. It need
     /// not be the least such number.
@@ -30,7 +33,7 @@ impl Piles {
 }
 
 fn both(a: &End, b: &End, join: impl Fn(&BigInt, &BigInt) -> BigInt) -> End {
-    Some(join(a.as_ref()?, b.as_ref()?)).filter(|end| end.bits() <= 4096)
+    Some(join(a.as_ref()?, b.as_ref()?)).filter(|end| end.bits() <= MOST_BITS)
 }
 
 fn greater(a: &End, b: &End) -> End {
@@ -42,6 +45,7 @@ fn interval(expr: &Expr, caps: &[End]) -> Option<(End, End)> {
     let pair = |x, y| Some((interval(x, caps)?, interval(y, caps)?));
     let natural = |low: &End| low.as_ref().is_some_and(|low| !low.is_negative());
     Some(match expr {
+        Expr::Int(n) if n.bits() > MOST_BITS => (None, None),
         Expr::Int(n) => (Some(n.clone()), Some(n.clone())),
         Expr::Var(pile) => (Some(BigInt::ZERO), caps.get(*pile)?.clone()),
         Expr::Add(x, y) => {
@@ -102,7 +106,7 @@ fn cap(expr: &Expr, limit: End, caps: &mut [End]) -> Option<()> {
                 cap(x, both(&limit, &least, |a, b| a.div_floor(b).max(BigInt::ZERO)), caps);
             }
         }
-        Expr::Pow(x, exponent) if !most.is_negative() && most.bits() <= 4096 => {
+        Expr::Pow(x, exponent) if !most.is_negative() && most.bits() <= MOST_BITS => {
             cap(x, Some(most.nth_root(small_exponent(exponent)?)), caps)?;
         }
         Expr::Call(Function::Max, all) => {

@@ -10,6 +10,8 @@ pub(crate) const NESTING: usize = 200;
 pub(crate) const HEIGHT: usize = 500;
 /// The nodes of all expressions, once the defines and `symmetric` are written out.
 pub(crate) const TERMS: usize = 1_000_000;
+/// The characters of a name.
+pub(crate) const NAME: usize = 200;
 /// The piles of a game.
 pub(crate) const PILES: usize = 16;
 /// The digits of a number.

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use crate::check::{Lowerer, Names};
 use crate::input::naturals;
 use crate::syntax::lex::{is_blank, lex_part};
-use crate::syntax::{Node, Parser};
+use crate::syntax::{Node, Parser, grouped_digits};
 use crate::text::{counted, is_line_break, is_minus};
 use crate::{Diagnostic, Error, Span};
 
@@ -131,7 +131,7 @@ impl List<'_> {
 
     /// The rows of a table. With one pile, a line may have any number of positions.
     fn table(&self) -> Result<Vec<Row>, Error> {
-        let (mut rows, mut header) = (Vec::new(), None::<Row>);
+        let (mut rows, mut header, mut letter) = (Vec::new(), None::<Row>, None);
         for line in self.lines() {
             let mut cells = self.split(line, |c| ",;\t|，".contains(c));
             if cells.len() < self.width {
@@ -142,13 +142,16 @@ impl List<'_> {
             }
             if rows.is_empty() && !cells.iter().any(|&cell| self.is_numeric(cell)) {
                 header = Some(cells);
-            } else if let Some(header) = header.as_ref().filter(|header| header.len() > self.width)
-                && header.len() == cells.len()
-                && self.get(header[self.width]).eq_ignore_ascii_case("outcome")
+            } else if let Some(&column) = header.as_ref().and_then(|names| names.get(self.width))
+                && self.get(column).eq_ignore_ascii_case("outcome")
+                && let Some(&outcome) = cells.get(self.width)
             {
-                let fault = Diagnostic::new("this table has positions of every outcome");
-                let help = "keep the rows that you claim, and remove the columns after the piles";
-                return Err(fault.at(header[self.width]).help(help).into());
+                if *letter.get_or_insert(self.get(outcome)) != self.get(outcome) {
+                    let fault = Diagnostic::new("this table has positions of several outcomes");
+                    return Err(fault.at(outcome).help("keep only the rows of one outcome").into());
+                }
+                cells.truncate(self.width);
+                rows.push(cells);
             } else if self.width == 1 {
                 rows.extend(cells.into_iter().flat_map(|cell| self.singles(cell)).map(|n| vec![n]));
             } else {
@@ -183,6 +186,12 @@ impl List<'_> {
             let mut position = Vec::with_capacity(self.width);
             for &cell in row {
                 let plain = self.get(cell).parse::<u128>();
+                let before = self.text[..cell.start].strip_suffix(',').unwrap_or("");
+                if plain.as_ref().is_ok_and(|&n| n < 100 && cell.end - cell.start == 3)
+                    && before.ends_with(|c: char| c.is_ascii_digit())
+                {
+                    return Err(grouped_digits(cell));
+                }
                 if plain.is_err() {
                     let tokens = lex_part(self.text, cell)?;
                     let mut parser = Parser::new(self.text, &tokens);

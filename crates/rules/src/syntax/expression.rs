@@ -52,6 +52,11 @@ fn operator(token: Token<'_>) -> Option<(Operator, Level)> {
     })
 }
 
+pub(crate) fn grouped_digits(span: Span) -> Error {
+    let fault = Diagnostic::new("this looks like one number with its digits in groups");
+    fault.at(span).help("write it without separators, as in `1000`").into()
+}
+
 /// The value of a run of decimal digits.
 fn integer(digits: &str, span: Span) -> Result<Node, Error> {
     let value = match digits.parse::<u64>() {
@@ -78,7 +83,8 @@ impl Parser<'_> {
 
     fn tighter_than(&mut self, floor: Level) -> Result<Node, Error> {
         self.height += 1;
-        if self.height > limits::HEIGHT {
+        // A bracket is a level of recursion here, but no node of the checked form.
+        if self.height > limits::HEIGHT + limits::NESTING {
             return Err(self.too_deep());
         }
         let first = self.peek().span;
@@ -279,16 +285,12 @@ impl Parser<'_> {
     /// The number of `token`, which has been taken. A decimal is an exact fraction.
     fn number(&self, token: Token<'_>) -> Result<Node, Error> {
         let Token { text, span, .. } = token;
-        let grouped = |span| {
-            let fault = Diagnostic::new("this looks like one number with its digits in groups");
-            Err(fault.at(span).help("write it without separators, as in `1000`").into())
-        };
         if text.starts_with('0') && self.is_thousands(self.at - 1) {
-            return grouped(self.tokens[self.at - 3].span.to(span));
+            return Err(grouped_digits(self.tokens[self.at - 3].span.to(span)));
         }
         match text.split_once('.') {
             None => integer(text, span),
-            Some((_, "000")) => grouped(span),
+            Some((_, "000")) => Err(grouped_digits(span)),
             Some((whole, fraction)) => {
                 let above = integer(&format!("{whole}{fraction}"), span)?;
                 let below = integer(&format!("1{}", "0".repeat(fraction.len())), span)?;

@@ -120,6 +120,10 @@ fn token(rest: &str, c: char) -> Result<(Class, &str, usize), Diagnostic> {
         (Class::Number, if fraction > 0 { whole + 1 + fraction } else { whole })
     } else if c == '_' || unicode_ident::is_xid_start(c) {
         let length = run(rest, |c| continues_name(c) || matches!(c, '\'' | '’' | '′'));
+        if rest[..length].chars().count() > limits::NAME {
+            let message = format!("a name is longer than the limit of {} characters", limits::NAME);
+            return Err(Diagnostic::new(message));
+        }
         let reserved = RESERVED.iter().find(|word| word.eq_ignore_ascii_case(&rest[..length]));
         (reserved.map_or(Class::Name, |word| Class::Symbol(word)), length)
     } else if is_minus(c) {

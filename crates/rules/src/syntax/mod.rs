@@ -8,6 +8,7 @@ mod statement;
 use num_bigint::BigInt;
 
 pub(crate) use cursor::Parser;
+pub(crate) use expression::grouped_digits;
 pub(crate) use statement::{Action, Statement, statements};
 
 use crate::{Comparison, Span};

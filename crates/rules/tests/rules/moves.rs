@@ -1,0 +1,78 @@
+//! Moves, parameters, labels and substitution.
+
+use lastmove_rules::{Budget, Expr, Game, Grid, Standing, Verdict};
+
+use crate::{big, game, moves_of};
+
+#[test]
+fn only_allowed_moves_are_visited() {
+    let piles = "piles a, b\nwhere a != b\nmove (a - k, b) for k in 1..9\nRight move (a, 0)";
+    assert_eq!(moves_of(piles, &[3, 1]), "[2, 1] [0, 1]");
+    assert_eq!(moves_of("heap n\nmove (a, n - 1 - a) for a in 0..n", &[3]), "[2] [1, 1] [2]");
+    assert_eq!(moves_of("octal 4.71", &[2]), "[1, 1] [1] []");
+    assert_eq!(moves_of("octal .77", &[4]), "[3] [1, 2] [2] [1, 1]");
+    let board =
+        "board 2 x 2\nstart tiled \"xo/..\"\nmove \"x?\" -> \"?x\" turned\nwhere not \"xx\"";
+    assert_eq!(moves_of(board, &[]), "xo/x.");
+    let ended = game("board 1 x 3\nprevious wins if \"a/b\" turned");
+    let standing =
+        |at| ended.board().unwrap().standing(&Grid::parse(at).unwrap(), &Budget::default());
+    assert_eq!(
+        (standing(".ba"), standing("a.b")),
+        (Ok(Standing::Ended(Verdict::Previous)), Ok(Standing::Open))
+    );
+}
+
+#[test]
+fn symmetric_gives_each_move_once() {
+    let rest: String = (2..16).map(|i| format!(", p{i}")).collect();
+    let count = |rule: &str| {
+        game(&format!("piles a, b{rest}\nsymmetric\nmove {rule}")).piles().unwrap().moves.len()
+    };
+    assert_eq!(
+        count(&format!("(a - k, b{rest}) for k in 1..b + a{}", rest.replace(',', " +"))),
+        16
+    );
+    assert_eq!(count(&format!("(a - k, b - k{rest}) for k in 1..min(a, b)")), 120);
+    let cycle = "piles a, b, c\nsymmetric\nmove (a - 1, b + a, c)";
+    let mut found: Vec<_> =
+        moves_of(cycle, &[1, 3, 9]).split("] ").map(|s| s.replace(['[', ']', ','], "")).collect();
+    found.sort();
+    assert_eq!(found, ["0 3 10", "0 4 9", "1 12 8", "1 2 12", "10 3 8", "4 2 9"]);
+}
+
+#[test]
+fn labels_say_what_was_done() {
+    let label = |rule: &str, index: usize| {
+        let rules = game(&format!("piles m, n\nsymmetric\nmove {rule} for a in 1..m"));
+        rules.piles().unwrap().moves[index].label_for(&big(&[3]))
+    };
+    assert_eq!(
+        label("\"take a from a pile, add 2a\" (m - a, n + 2a)", 0),
+        "take 3 from a pile, add 6"
+    );
+    assert_eq!(label("\"take a from the first\" (m - a, n)", 1), "take 3 from the second pile");
+    assert_eq!(label("(m - a, 0)", 1), "move with a = 3 (with the piles in the order 2, 1)");
+}
+
+#[test]
+fn parameters_follow_what_is_set() {
+    let text = "param b = a + c\nparam a = 1\nparam c = 0\npiles n\nmove n - b";
+    let set = |name: &str, value: i64| [(name.to_owned(), value.into())];
+    let rules = Game::parse_with(text, &set("a", 5)).unwrap().with_params(&set("c", 2)).unwrap();
+    assert_eq!(rules.params.iter().map(|p| p.1.clone()).collect::<Vec<_>>(), big(&[7, 5, 2]));
+    assert!(rules.with_params(&set("A", 1)).unwrap_err().to_string().contains("did you mean `a`"));
+    let over = rules.parse_claim_over(&["a".to_owned()], "a < b").unwrap();
+    assert!(over.uses(0) && over.holds(&big(&[6]), &Budget::default()).unwrap());
+}
+
+#[test]
+fn substitution_captures_no_variable() {
+    let (two, one) = (game("piles a, b"), game("piles n"));
+    let inner = "(if exists j in 0..n: j == 2 then n else 0)";
+    let values = [one.parse_expr(inner).unwrap(), Expr::Var(0)];
+    let claim = "exists k in 0..a: k + a == b";
+    let expected = one.parse_claim(&claim.replace('a', inner).replace('b', "n")).unwrap();
+    assert_eq!(two.parse_claim(claim).unwrap().substitute(&values, 1), expected);
+    assert!(expected.uses(0) && !expected.uses(1));
+}
