@@ -117,7 +117,7 @@ impl Machine<'_> {
         &mut self,
         rule: &Move,
         (names, position): (&[String], &[BigInt]),
-        visit: &mut dyn FnMut(&mut Self, &[BigInt], &mut Vec<BigInt>) -> Flow,
+        visit: &mut impl FnMut(&mut Self, &[BigInt], &mut Vec<BigInt>) -> Flow,
     ) -> Result<ControlFlow<()>, Error> {
         let (mut values, mut to) = (Vec::new(), Vec::new());
         let flow = self.bind(&rule.binders, &mut values, &mut |machine, values| {

@@ -8,7 +8,8 @@ use crate::{game, moves_of, options};
 
 #[test]
 fn what_is_too_large_is_refused() {
-    let repeated = |piece: &str| format!("piles n\nmove {}n", piece.repeat(50_000));
+    let repeated =
+        |piece: &str| format!("piles n\nmove {}n", piece.repeat(50_000.min(900_000 / piece.len())));
     let doubling: String =
         (0..60).map(|i| format!("define f{}(x) = f{i}(x) + f{i}(x)\n", i + 1)).collect();
     let deep: String = (0..5000).map(|i| format!("define f{}(x) = f{i}(x)\n", i + 1)).collect();
