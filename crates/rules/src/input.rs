@@ -6,19 +6,21 @@ use num_traits::Signed;
 use crate::check::{Lowerer, Names};
 use crate::syntax::lex::lex;
 use crate::syntax::{Node, Parser};
-use crate::{Cond, Diagnostic, Error, Expr, Game};
+use crate::{Cond, Diagnostic, Error, Expr, Game, limits};
 
 /// Parses all of `text` by `parse`, and passes the result to `check`.
-fn read<S, T>(
+fn read<S, T: Send>(
     text: &str,
-    parse: impl FnOnce(&mut Parser<'_>) -> Result<S, Error>,
-    check: impl FnOnce(&S) -> Result<T, Error>,
+    names: &Names,
+    parse: fn(&mut Parser<'_>) -> Result<S, Error>,
+    check: impl Fn(&Names, &S) -> Result<T, Error> + Sync,
 ) -> Result<T, Error> {
-    let checked = lex(text).and_then(|tokens| {
+    let checked = limits::with_stack(text.len() + names.length(), || {
+        let tokens = lex(text)?;
         let mut parser = Parser::new(text, &tokens);
         let syntax = parse(&mut parser)?;
         parser.finish()?;
-        check(&syntax)
+        check(names, &syntax)
     });
     checked.map_err(|error| error.within(text))
 }
@@ -37,31 +39,33 @@ impl Game {
     /// Like [`Game::parse_claim`], but `names` take the first slots in place of the piles. They
     /// hide parameters of the same name, inside defines too.
     pub fn parse_claim_over(&self, names: &[String], text: &str) -> Result<Cond, Error> {
-        read(text, expression, |node| Lowerer::for_claim(&self.names, names).condition(node))
+        read(text, &self.names, expression, |known, node| {
+            Lowerer::for_claim(known, names).condition(node)
+        })
     }
 
     /// Reads an expression whose value is a number, with the names of [`Game::parse_claim`].
     pub fn parse_expr(&self, text: &str) -> Result<Expr, Error> {
-        read(text, expression, |node| {
-            Lowerer::for_claim(&self.names, &self.names.piles).number(node)
+        read(text, &self.names, expression, |known, node| {
+            Lowerer::for_claim(known, &known.piles).number(node)
         })
     }
 }
 
 /// Reads an integer, which may be an expression such as `10^100`.
 pub fn parse_number(text: &str) -> Result<BigInt, Error> {
-    read(text, expression, |node| Lowerer::for_claim(&Names::default(), &[]).integer(node))
+    read(text, &Names::default(), expression, |none, node| {
+        Lowerer::for_claim(none, &[]).integer(node)
+    })
 }
 
 /// Reads natural numbers with commas between them: `9,12`, `(9, 12)` or `10^100,3`.
 pub fn parse_position(text: &str) -> Result<Vec<BigInt>, Error> {
     read(
         text,
+        &Names::default(),
         |parser| parser.tuple(),
-        |nodes| {
-            let names = Names::default();
-            naturals(&mut Lowerer::for_claim(&names, &[]), nodes)
-        },
+        |none, nodes| naturals(&mut Lowerer::for_claim(none, &[]), nodes),
     )
 }
 

@@ -1,5 +1,7 @@
 //! The limits on input, and the messages that name them.
 
+use std::{panic, thread};
+
 use crate::Diagnostic;
 
 /// The bytes of a game, a claim or a position.
@@ -24,6 +26,22 @@ pub(crate) const CELLS: usize = 1_000_000;
 pub(crate) const COPIES: usize = 10_000;
 /// The interpreter's steps for all the constants of a text.
 pub(crate) const CONSTANT_WORK: u64 = 5_000_000;
+
+/// Runs the parser, given the length of the text that it will go through.
+///
+/// Without optimisation, the deepest nesting takes more than the 2 MiB of a thread's usual stack.
+/// So a debug build reads all but short texts on a thread with a larger one.
+pub(crate) fn with_stack<T: Send>(length: usize, parse: impl Fn() -> T + Sync) -> T {
+    if !cfg!(debug_assertions) || length < 100 {
+        return parse();
+    }
+    thread::scope(|scope| {
+        match thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, &parse) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
+            Err(_) => parse(),
+        }
+    })
+}
 
 pub(crate) fn too_long() -> Diagnostic {
     Diagnostic::new("the text is longer than the limit of 1 MiB")

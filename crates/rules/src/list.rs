@@ -10,7 +10,7 @@ use crate::input::naturals;
 use crate::syntax::lex::{is_blank, lex_part};
 use crate::syntax::{Node, Parser, grouped_digits};
 use crate::text::{counted, is_line_break, is_minus};
-use crate::{Diagnostic, Error, Span};
+use crate::{Diagnostic, Error, Span, limits};
 
 /// Reads a list of positions of `width` numbers each.
 ///
@@ -23,7 +23,8 @@ pub fn parse_list(text: &str, width: usize) -> Result<Vec<Vec<BigInt>>, Error> {
         true => list.prose(tuples),
         false => list.table(),
     };
-    rows.and_then(|rows| list.positions(&rows)).map_err(|error| error.within(text))
+    let positions = rows.and_then(|rows| limits::with_stack(text.len(), || list.positions(&rows)));
+    positions.map_err(|error| error.within(text))
 }
 
 /// The places of the numbers of one position.
@@ -87,7 +88,7 @@ impl List<'_> {
         let (mut tuples, mut open) = (Vec::<(usize, Row)>::new(), Vec::new());
         for line in self.lines() {
             for (at, c) in self.get(line).char_indices().map(|(at, c)| (line.start + at, c)) {
-                if "([{（".contains(c) && open.len() < crate::limits::NESTING {
+                if "([{（".contains(c) && open.len() < limits::NESTING {
                     open.push(at + c.len_utf8());
                 } else if ")]}）".contains(c)
                     && let Some(start) = open.pop()

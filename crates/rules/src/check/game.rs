@@ -30,6 +30,10 @@ impl Game {
     /// Reads and checks the rules, with these values for parameters. Of two values for one
     /// parameter, the later counts.
     pub fn parse_with(text: &str, set: &[(String, BigInt)]) -> Result<Game, Error> {
+        limits::with_stack(text.len(), || Game::read(text, set))
+    }
+
+    fn read(text: &str, set: &[(String, BigInt)]) -> Result<Game, Error> {
         let file = statements(text)?;
         let all = &file.statements[..];
         let position = position(all)?;

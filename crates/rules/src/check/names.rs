@@ -70,6 +70,12 @@ impl Names {
         Ok(())
     }
 
+    /// The length of the source of all defines, which a claim may go through.
+    pub fn length(&self) -> usize {
+        let defines = self.items.values().filter(|item| !item.is_param);
+        defines.map(|item| item.body.span.end - item.span.start).sum()
+    }
+
     /// The error for a name that means nothing where `variables` are in scope.
     #[cold]
     pub(super) fn unknown(
