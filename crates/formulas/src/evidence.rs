@@ -32,6 +32,11 @@ impl Points {
         &self.coordinates[index * self.piles..][..self.piles]
     }
 
+    /// The values of one pile.
+    pub fn pile(&self, pile: usize) -> impl Iterator<Item = i64> {
+        self.coordinates.chunks_exact(self.piles).map(move |point| point[pile])
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&[i64], bool)> {
         self.labels.iter().enumerate().map(|(i, &label)| (self.point(i), label))
     }
@@ -178,8 +183,9 @@ impl<'a> Evidence<'a> {
             let mut point = signed(member);
             if point.len() == piles && point.iter().any(|&x| x > side) {
                 self.read(&point, work)?;
-                for _ in 0..(cap / 4 / count).min(2 * piles) {
-                    let (pile, step) = (random.below(piles), 2 * random.up_to(1) - 1);
+                for reach in 0..(cap / 4 / count).min(12 * piles) {
+                    let step = (2 * random.up_to(1) - 1) * (1 + random.up_to(reach as i64 / 4));
+                    let pile = random.below(piles);
                     point[pile] += step;
                     self.read(&point, work)?;
                     point[pile] -= step;

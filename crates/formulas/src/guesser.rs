@@ -10,7 +10,7 @@ use crate::shapes::{SHAPES, patched};
 use crate::survey::Survey;
 use crate::syntax::{Formula, Term};
 use crate::work::Work;
-use crate::{Effort, Guess, Problem};
+use crate::{Guess, Problem};
 
 /// Looks for a short formula for a set.
 ///
@@ -25,7 +25,8 @@ pub fn guess(problem: &Problem, budget: &Budget) -> Result<Option<Guess>, Stop> 
     let found = Evidence::gather(problem, &mut work).and_then(|mut evidence| {
         let sample = evidence.sample(problem.effort.pick([160, 256, 400]));
         evidence.include(&sample);
-        let mut guesser = Guesser { evidence: &evidence, sample, best: None, hints: Vec::new() };
+        let mut guesser =
+            Guesser { evidence: &evidence, sample, best: None, cost: u32::MAX, hints: Vec::new() };
         guesser.run(&mut work);
         let formula = guesser.best?;
         let convincing = is_convincing(&formula, &evidence, &mut work);
@@ -34,36 +35,48 @@ pub fn guess(problem: &Problem, budget: &Budget) -> Result<Option<Guess>, Stop> 
     work.check().map(|()| found)
 }
 
+/// How a stage comes by its formula.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Method {
+    Greedy,
+    Careful,
+    /// A careful search with only the terms that share the set's symmetries.
+    Symmetric,
+    /// Polishing the best formula so far.
+    Polish,
+}
+
 /// One search, repeated until its formula fits the evidence.
 struct Stage {
-    /// The least effort that runs it.
-    effort: Effort,
+    method: Method,
     breadth: Breadth,
+    /// The width of the beam.
     width: usize,
-    careful: bool,
-    /// It is skipped if a formula of this cost is known.
+    /// The stage is skipped if a formula of this cost is known.
     good_enough: u32,
     /// The steps that it may take, in thousands, at each effort.
     steps: [usize; 3],
 }
 
 const fn stage(
-    effort: Effort,
+    method: Method,
     breadth: Breadth,
-    (width, careful): (usize, bool),
+    width: usize,
     good_enough: u32,
     steps: [usize; 3],
 ) -> Stage {
-    Stage { effort, breadth, width, careful, good_enough, steps }
+    Stage { method, breadth, width, good_enough, steps }
 }
 
-const STAGES: [Stage; 6] = [
-    stage(Effort::Quick, Breadth::Narrow, (2, false), 9, [1_500, 5_000, 30_000]),
-    stage(Effort::Quick, Breadth::Middle, (2, false), 26, [2_000, 12_000, 60_000]),
-    stage(Effort::Normal, Breadth::Narrow, (3, true), 30, [0, 8_000, 60_000]),
-    stage(Effort::Normal, Breadth::Middle, (3, true), 36, [0, 15_000, 150_000]),
-    stage(Effort::Thorough, Breadth::Wide, (3, false), 26, [0, 0, 120_000]),
-    stage(Effort::Thorough, Breadth::Wide, (4, true), 40, [0, 0, 250_000]),
+const STAGES: [Stage; 8] = [
+    stage(Method::Greedy, Breadth::Narrow, 2, 9, [1_000, 3_000, 20_000]),
+    stage(Method::Greedy, Breadth::Middle, 2, 26, [1_500, 8_000, 50_000]),
+    stage(Method::Polish, Breadth::Middle, 2, 60, [0, 4_000, 40_000]),
+    stage(Method::Symmetric, Breadth::Middle, 3, 30, [0, 6_000, 50_000]),
+    stage(Method::Careful, Breadth::Narrow, 3, 32, [0, 5_000, 50_000]),
+    stage(Method::Careful, Breadth::Middle, 3, 40, [0, 10_000, 120_000]),
+    stage(Method::Greedy, Breadth::Wide, 3, 32, [0, 0, 80_000]),
+    stage(Method::Careful, Breadth::Wide, 4, 50, [0, 0, 150_000]),
 ];
 
 /// The sample grows no further than this.
@@ -74,6 +87,8 @@ struct Guesser<'a> {
     sample: Points,
     /// The cheapest formula that fits all the evidence.
     best: Option<Formula>,
+    /// Its cost, less a quarter if it shows the symmetry of the set.
+    cost: u32,
     /// The linear terms that the shapes have used.
     hints: Vec<Term>,
 }
@@ -86,38 +101,52 @@ impl Guesser<'_> {
             return;
         }
         let effort = self.evidence.problem.effort;
-        let mut survey = None;
+        let (mut survey, mut patience) = (None, 1000);
         let mut shapes = SHAPES.iter().peekable();
         for (index, stage) in STAGES.iter().enumerate() {
             while let Some(shape) = shapes.next_if(|shape| shape.after_stages <= index) {
-                if self.cost() > 40 {
+                if self.cost > 40 {
                     work.allow(effort.pick([1_000_000, 30_000_000, 600_000_000]));
                     if let Some(formula) = (shape.fit)(self.evidence, work) {
                         self.hints.extend(formula.atoms().iter().map(|atom| atom.term.clone()));
                         self.hints.sort();
                         self.hints.dedup();
-                        self.consider(&formula, work);
+                        if self
+                            .consider(&formula, false, work)
+                            .is_some_and(|wrong| wrong.is_empty())
+                        {
+                            // The set is explained, and all that is left is to find better words.
+                            patience = if self.evidence.piles() == 1 || self.cost > 600 {
+                                100
+                            } else {
+                                400
+                            };
+                        }
                     }
                 }
             }
-            if effort >= stage.effort && self.cost() > stage.good_enough && work.check().is_ok() {
+            let steps = patience * effort.pick(stage.steps);
+            if steps > 0 && self.cost > stage.good_enough && work.check().is_ok() {
                 let survey = survey.get_or_insert_with(|| Survey::new(self.evidence, &self.sample));
-                work.allow(1000 * effort.pick(stage.steps));
+                work.allow(steps);
                 self.search(stage, survey, work);
             }
         }
     }
 
-    fn cost(&self) -> u32 {
-        self.best.as_ref().map_or(u32::MAX, Formula::cost)
-    }
-
     /// Searches, adds the points that the result gets wrong to the sample, and searches again.
     fn search(&mut self, stage: &Stage, survey: &Survey, work: &mut Work) -> Option<()> {
         let longest = self.evidence.problem.effort.pick([120, 250, 500]);
+        let symmetric = stage.method == Method::Symmetric;
+        let draft = self.best.clone().filter(|best| best.cost() < 2 * longest);
+        if (symmetric && survey.symmetries.is_empty())
+            || (stage.method == Method::Polish && draft.is_none())
+        {
+            return None;
+        }
         while self.sample.len() < LARGEST_SAMPLE {
-            let bound = self.cost().min(longest);
-            let library = Library::new(
+            let bound = self.cost.min(longest);
+            let mut library = Library::new(
                 self.evidence,
                 &self.sample,
                 survey,
@@ -125,8 +154,20 @@ impl Guesser<'_> {
                 stage.breadth,
                 work,
             )?;
-            let formula = Search::new(&library, stage.width, work).run(stage.careful, bound)?;
-            let wrong = self.consider(&formula, work).filter(|wrong| !wrong.is_empty())?;
+            if symmetric {
+                library.keep_symmetric();
+            }
+            let mut search = Search::new(&library, stage.width, work);
+            let formula = match stage.method {
+                Method::Greedy => search.run(false, bound)?,
+                Method::Careful => search.run(true, bound)?,
+                Method::Symmetric => search.run(true, bound + bound / 3)?,
+                Method::Polish => {
+                    Some(search.polish(draft.as_ref()?)).filter(|f| f.cost() < self.cost)?
+                }
+            };
+            let wrong =
+                self.consider(&formula, symmetric, work).filter(|wrong| !wrong.is_empty())?;
             let points = &self.evidence.points;
             let before = self.sample.len();
             for label in [true, false] {
@@ -143,17 +184,24 @@ impl Guesser<'_> {
 
     /// Keeps a formula if it is the best so far, with its errors as exceptions if they are few.
     /// Returns the errors.
-    fn consider(&mut self, formula: &Formula, work: &mut Work) -> Option<Vec<usize>> {
+    fn consider(
+        &mut self,
+        formula: &Formula,
+        symmetric: bool,
+        work: &mut Work,
+    ) -> Option<Vec<usize>> {
         let wrong = self.evidence.errors(formula, work)?;
         if wrong.len() <= 24 {
             let points = &self.evidence.points;
             let mut exceptions = Points::new(self.evidence.piles());
             wrong.iter().for_each(|&i| exceptions.insert(points.point(i), points.labels[i]));
             let formula = tidy(&patched(formula, &exceptions));
-            if formula.cost() < self.cost()
+            let cost =
+                formula.cost() - if symmetric && wrong.is_empty() { formula.cost() / 4 } else { 0 };
+            if cost < self.cost
                 && (wrong.is_empty() || self.evidence.errors(&formula, work)?.is_empty())
             {
-                self.best = Some(formula);
+                (self.best, self.cost) = (Some(formula), cost);
             }
         }
         Some(wrong)

@@ -34,6 +34,13 @@ impl Cases<'_> {
                     Values::List(_) if within => value,
                     _ => i64::MIN + i64::from(within),
                 };
+                // Exceptions may be the start of a geometric sequence, so they must end sooner.
+                let listed = within && atom.term.modulus().is_none() && !atom.term.is_difference();
+                let share = if listed && matches!(atom.values, Values::List(_)) {
+                    2.0 * share
+                } else {
+                    share
+                };
                 let first = self.first_use.entry((formula, case)).or_insert(share);
                 *first = share.min(*first);
                 within == atom.inside
@@ -62,10 +69,10 @@ pub(crate) fn is_convincing(formula: &Formula, evidence: &Evidence, work: &mut W
     let bits = |count: usize| count as f64 * (points.len() as f64 / count.max(1) as f64).log2();
     let information = bits(members) + bits(points.len() - members);
     let cost = f64::from(formula.cost());
-    if points.len() < 8 || information < cost {
+    if points.len() < 8 || information < cost + 2.0 * (cost - 40.0).max(0.0) {
         return false;
     } else if evidence.max.iter().all(|&max| max < LONG) {
-        return information >= 3.0 * cost;
+        return information >= 4.0 * cost;
     }
     let longest = evidence.max.iter().copied().max().unwrap_or(0);
     let rare = 2 * members <= points.len();
@@ -82,5 +89,11 @@ pub(crate) fn is_convincing(formula: &Formula, evidence: &Evidence, work: &mut W
         }
     }
     let needed = cases.first_use.values().copied().fold(0.0, f64::max);
-    needed <= if confirmations >= 4 { 0.5 } else { 0.25 }
+    needed <= 0.5 && (confirmations >= 4 || needed <= 0.25 || is_list(formula))
+}
+
+/// Whether the formula only lists values, in which case the stricter limit has been applied.
+fn is_list(formula: &Formula) -> bool {
+    matches!(formula, Formula::Atom(atom)
+        if atom.term.modulus().is_none() && matches!(atom.values, Values::List(_)))
 }

@@ -2,6 +2,7 @@
 
 use crate::evidence::{Evidence, Points};
 use crate::shapes::Periodic;
+use crate::syntax::Term;
 use crate::work::Random;
 
 /// What guides the choice of terms.
@@ -34,6 +35,16 @@ impl Survey {
         let mut symmetries = if piles <= 5 { permutations(piles) } else { dihedral(piles) };
         symmetries.retain(|order| !order.is_sorted() && keeps(order));
         Survey { symmetries, interchangeable: classes, periods: periods(evidence, sample) }
+    }
+
+    /// Whether a term has the same value at the images of some points under the symmetries.
+    pub fn keeps(&self, term: &Term, sample: &Points) -> bool {
+        sample.iter().step_by(1 + sample.len() / 24).zip(self.symmetries.iter().cycle()).all(
+            |((point, _), order)| {
+                let image: Vec<i64> = order.iter().map(|&i| point[i]).collect();
+                term.value(&image) == term.value(point)
+            },
+        )
     }
 }
 

@@ -20,7 +20,7 @@ static DIVIDES: Function =
 static REMAINDER: Function =
     Function::new("[0] % [1]", 3, |x| x[0].checked_rem_euclid(x[1]).unwrap_or(0))
         .written(Notation::Pattern);
-static QUOTIENT: Function =
+pub(super) static QUOTIENT: Function =
     Function::new("floor([0]/[1])", 6, |x| x[0].checked_div_euclid(x[1]).unwrap_or(0))
         .written(Notation::Pattern);
 static PRODUCT: Function =
@@ -81,7 +81,7 @@ pub(super) fn offer(library: &mut Library) {
 }
 
 /// Whether a sum of piles and a constant is positive wherever a position exists.
-fn is_positive(library: &Library, term: &Term) -> bool {
+pub(super) fn is_positive(library: &Library, term: &Term) -> bool {
     term.value(&vec![0; library.evidence.piles()]) > 0
         || library.evidence.points.iter().all(|(point, _)| term.value(point) > 0)
 }

@@ -1,6 +1,6 @@
 //! Powers, valuations and digit sums in one base.
 
-use super::nim::OR;
+use super::nim::{AND, OR};
 use super::{Breadth, Library};
 use crate::Vocabulary;
 use crate::syntax::{Function, Notation, Term};
@@ -23,7 +23,23 @@ static DIGIT_SUM: Function = Function::new("digitsum", 6, |x| {
     std::iter::successors(Some(x[0]), |&n| (n > 0).then(|| n / x[1])).map(|n| n % x[1]).sum()
 });
 
+/// Some bit of a number is set, among those at a fixed multiple of the powers of a base.
+static SOME_BIT: Function =
+    Function::new("(exists $ in 1..{0}: is_power($, {1}) and bitand({0}, @2$) > 0)", 22, |x| {
+        i64::from(powers(x[1], x[0]).any(|k| x[0] & k.wrapping_mul(x[2]) > 0))
+    })
+    .written(Notation::Pattern)
+    .test();
+
+/// The powers of a base, from 1 up to a bound.
+pub(super) fn powers(base: i64, bound: i64) -> impl Iterator<Item = i64> {
+    std::iter::successors(Some(1), move |k| base.checked_mul(*k)).take_while(move |&k| k <= bound)
+}
+
 fn valuation(mut n: i64, base: i64) -> i64 {
+    if base == 2 && n != 0 {
+        return i64::from(n.trailing_zeros());
+    }
     let mut count = 0;
     while n != 0 && n % base == 0 {
         n /= base;
@@ -59,13 +75,13 @@ pub(super) fn offer(library: &mut Library) {
         let factors =
             if quantities.len() == 1 { library.pick([3, 7, 15]) } else { library.pick([1, 1, 5]) };
         let valued = |term: &Term| VALUATION.of([term.clone(), Term::int(base)]);
-        let (mut powers, mut valuations) = (Vec::new(), Vec::new());
+        let (mut exact, mut valuations) = (Vec::new(), Vec::new());
         for quantity in &quantities {
             for shifted in (-reach..=reach).map(|offset| quantity.plus(offset)) {
                 for ratio in [base, base * base] {
-                    powers.push(POWER.of([shifted.clone(), Term::int(ratio)]));
+                    exact.push(POWER.of([shifted.clone(), Term::int(ratio)]));
                     for factor in (2..=factors).filter(|factor| factor % ratio != 0) {
-                        powers.push(POWER_TIMES.of([
+                        exact.push(POWER_TIMES.of([
                             shifted.clone(),
                             Term::int(factor),
                             Term::int(ratio),
@@ -81,6 +97,14 @@ pub(super) fn offer(library: &mut Library) {
                     _ => DIGIT_SUM.of([quantity.clone(), Term::int(base)]),
                 };
                 valuations.extend([sum.modulo(2), sum.modulo(3)]);
+                if base == 2 {
+                    let bit = |c| SOME_BIT.of([quantity.clone(), Term::int(4), Term::int(c)]);
+                    valuations.extend([
+                        bit(1),
+                        bit(2),
+                        AND.of([quantity.clone(), quantity.times(2)]),
+                    ]);
+                }
             }
         }
         for [a, b] in library.pairs() {
@@ -97,7 +121,13 @@ pub(super) fn offer(library: &mut Library) {
                 }
             }
         }
-        library.add_best(need, powers, library.pick([4, 12, 40]));
+        library.add_best(need, exact, library.pick([4, 12, 40]));
+        if let [number] = &quantities[..] {
+            // These may say little alone, and yet mark the exceptions to a valuation.
+            for offset in -1..=1 {
+                library.add(need, POWER.of([number.plus(offset), Term::int(base)]));
+            }
+        }
         library.add_best(need, valuations, library.pick([4, 12, 40]));
     }
 }

@@ -94,6 +94,9 @@ fn extremes(library: &mut Library, group: &[usize], moduli: &[i64]) {
     let total = Term::sum(piles.iter().map(|pile| (pile.clone(), 1)), 0);
     let mut terms = vec![least.clone(), most.clone()];
     let mut compared = Vec::new();
+    if piles.len() == library.evidence.piles() {
+        library.splits.extend((1..=3).map(|small| Formula::range(&most, i64::MIN, small)));
+    }
     if let [a, b] = &piles[..] {
         terms.push(a.distance(b));
         if moduli.len() > 1 || library.evidence.piles() == 2 {
@@ -106,6 +109,7 @@ fn extremes(library: &mut Library, group: &[usize], moduli: &[i64]) {
         terms.extend([most.minus(&least), total.minus(&most), total.minus(&least)]);
         compared.push(most.times(2).minus(&total));
         library.splits.push(Formula::range(&compared[0], 0, i64::MAX));
+        library.splits.push(Formula::equals(&total.modulo(2), 0));
         if let [_, _, _] = piles[..] {
             let middle = total.minus(&least).minus(&most);
             compared.extend([middle.minus(&least), most.minus(&middle)]);

@@ -9,19 +9,28 @@ mod digits;
 mod linear;
 mod nim;
 mod parities;
+mod scales;
 
+use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use crate::Vocabulary;
 use crate::evidence::{Evidence, Points};
 use crate::search::Column;
 use crate::survey::Survey;
-use crate::syntax::{Formula, MAX, MIN, Term};
+use crate::syntax::{Atom, Formula, MAX, MIN, Term};
 use crate::work::Work;
 
 /// Every family.
-const FAMILIES: &[fn(&mut Library)] =
-    &[linear::offer, parities::offer, nim::offer, digits::offer, beatty::offer, arithmetic::offer];
+const FAMILIES: &[fn(&mut Library)] = &[
+    linear::offer,
+    parities::offer,
+    nim::offer,
+    digits::offer,
+    scales::offer,
+    beatty::offer,
+    arithmetic::offer,
+];
 
 /// How far-fetched the terms may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -115,12 +124,25 @@ impl<'a> Library<'a> {
     fn add_with_remainders(&mut self, need: Vocabulary, term: Term, moduli: &[i64]) {
         if self.allows(need) {
             let column = self.tabulate(term);
-            for &modulus in moduli.iter().filter(|&&m| m < column.values.len() as i64) {
+            let shared = Some(self.shared_modulus(&column))
+                .filter(|m| *m > 1 && !moduli.is_empty() && !moduli.contains(m));
+            for &modulus in
+                moduli.iter().filter(|&&m| m < column.values.len() as i64).chain(&shared)
+            {
                 self.steps += 200 + 2 * self.sample.len();
                 self.push(need, column.modulo(modulus));
             }
             self.push(need, column);
         }
+    }
+
+    /// The greatest modulus to which the members' values are congruent, the smallest few aside.
+    fn shared_modulus(&self, column: &Column) -> i64 {
+        let values = self.sides[0].iter().map(|&i| column.values[usize::from(column.classes[i])]);
+        let mut values = values.filter(|value| value.unsigned_abs() > 8);
+        let first = values.next().unwrap_or(0);
+        let next = |common: i64, value: i64| Some(common.gcd(&(value - first))).filter(|&c| c != 1);
+        values.try_fold(0, next).filter(|&modulus| modulus <= 64).unwrap_or(0)
     }
 
     /// Offers the `count` terms that tell the most about the labels.
@@ -161,6 +183,13 @@ impl<'a> Library<'a> {
             columns.retain(|column| column.1 == Vocabulary::Linear || Some(column.1) == best);
         }
         self.columns = columns.into_iter().map(|column| column.0).collect();
+    }
+
+    /// Drops the terms that change when the piles are permuted by a symmetry of the set.
+    pub fn keep_symmetric(&mut self) {
+        self.columns.retain(|column| self.survey.keeps(&column.term, self.sample));
+        let keeps = |atom: &&Atom| self.survey.keeps(&atom.term, self.sample);
+        self.splits.retain(|split| split.atoms().iter().all(keeps));
     }
 
     fn piles(&self) -> Vec<Term> {

@@ -8,7 +8,7 @@ use crate::syntax::{Function, Notation, Term};
 static XOR: Function = Function::new("xor", 3, |x| x.iter().fold(0, |sum, x| sum ^ x))
     .written(Notation::Infix)
     .commutative();
-static AND: Function = Function::new("bitand", 5, |x| x[0] & x[1]).commutative();
+pub(super) static AND: Function = Function::new("bitand", 5, |x| x[0] & x[1]).commutative();
 pub(super) static OR: Function = Function::new("bitor", 5, |x| x[0] | x[1]).commutative();
 
 pub(super) fn offer(library: &mut Library) {

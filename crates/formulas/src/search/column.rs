@@ -41,7 +41,7 @@ impl Column {
     }
 
     pub fn tabulate(term: Term, sample: &Points) -> Column {
-        let values: Vec<i64> = sample.iter().map(|(point, _)| term.value(point)).collect();
+        let values = term.values(sample);
         Column::new(term, &values)
     }
 

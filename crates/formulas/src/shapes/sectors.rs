@@ -108,22 +108,23 @@ impl Square {
 
     fn rays(&self, work: &mut Work) -> Option<Vec<Ray>> {
         let mut rays: Vec<Ray> = Vec::new();
-        let mut start = 0;
+        let (mut start, mut margin) = (0, 0);
         while start <= 2 * self.side {
             let last = rays.last().map(|ray| ray.period);
             let (mut best, mut end) = (None, start);
             for vector in self.vectors().filter(|&v| last.is_none_or(|last| cross(last, v) > 0)) {
                 if self.repeats(vector, end, work) {
-                    let reach = self.reach(vector, start, 1, work);
+                    let reach = self.reach(vector, start - margin, 1, work);
                     if reach > end {
                         (best, end) = (Some(vector), reach);
                     }
                 }
             }
             let [p, q] = best.filter(|_| rays.len() < MOST_RAYS)?;
-            let first = self.reach([p, q], start, -1, work) + 1;
+            let first = self.reach([p, q], start - margin, -1, work) + 1;
             rays.push(Ray { period: [p, q], spokes: first..end });
-            start = end;
+            // The next vector must also hold on the end of the sector that this one has crossed.
+            (start, margin) = (end, (end - start) / 4);
         }
         Some(rays)
     }

@@ -85,8 +85,18 @@ impl Atom {
     pub fn cost(&self) -> u32 {
         let values = match &self.values {
             _ if self.term.is_test() => u32::from(self.values.contains(0)),
-            Values::Range(low, high) => Values::range_cost(*low, *high, self.term.is_difference()),
-            Values::List(list) => 2 + list.iter().map(|&n| 1 + number_cost(n)).sum::<u32>(),
+            Values::Range(low, high) => {
+                let gap = u32::from(!self.inside && low < high);
+                Values::range_cost(*low, *high, self.term.is_difference()) + 2 * gap
+            }
+            Values::List(list) => {
+                // A list of values of `x + 7y` is a riddle, however short.
+                let riddle = match &self.term {
+                    Term::Sum(parts, _) => 1 + 2 * u32::from(parts.iter().any(|p| p.1.abs() > 1)),
+                    _ => 0,
+                };
+                2 + list.iter().map(|&n| 1 + riddle + number_cost(n)).sum::<u32>()
+            }
         };
         self.term.cost() + values + u32::from(!self.inside)
     }

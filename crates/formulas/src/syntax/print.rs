@@ -1,11 +1,15 @@
 //! Formulas as text in the rule language, worded as a textbook would.
 
-use super::{Atom, Formula, Notation, Term, Values};
+use super::{Atom, Formula, Notation, Surd, Term, Values};
 
 impl Formula {
     /// The text, given a name for each pile.
     pub fn text(&self, names: &[String]) -> String {
-        Printer { names }.formula(self)
+        let text = Printer { names }.formula(self);
+        let lone_quantifier = self.parts().is_empty()
+            && text.starts_with("(exists ")
+            && self.atoms()[0].term.is_test();
+        if lone_quantifier { text[1..text.len() - 1].to_owned() } else { text }
     }
 }
 
@@ -74,6 +78,13 @@ impl Printer<'_> {
                 format!("{modulus} divides {}", self.term(inner))
             }
             (_, &Values::Range(low, high)) if low == high => self.comparison(term, equals, low),
+            (_, Values::Range(i64::MIN, 0)) if term.is_natural() => {
+                self.formula(&Formula::equals(term, 0))
+            }
+            (Term::Mod(_, modulus), &Values::Range(low, i64::MAX)) if low == modulus - 1 => {
+                self.comparison(term, "==", low)
+            }
+            (Term::Mod(..), Values::Range(1, i64::MAX)) => self.comparison(term, "!=", 0),
             (_, &Values::Range(i64::MIN, high)) => {
                 let strict = if term.is_difference() { high < 0 } else { high > 9 };
                 self.comparison(term, if strict { "<" } else { "<=" }, high + i64::from(strict))
@@ -99,22 +110,30 @@ impl Printer<'_> {
             let parts = parts.iter().filter(|part| part.1.signum() == sign);
             Term::sum(parts.map(|(term, factor)| (term.clone(), factor * sign)), 0)
         };
-        let (left, right) = (side(1), side(-1));
-        if right.cost() + 4 < left.cost() {
-            let mirror = |c| {
-                if c == '<' {
-                    '>'
-                } else if c == '>' {
-                    '<'
-                } else {
-                    c
-                }
-            };
-            let relation: String = relation.chars().map(mirror).collect();
-            format!("{} {relation} {}", self.term(&right), self.term(&left.plus(-constant)))
-        } else {
-            format!("{} {relation} {}", self.term(&left), self.term(&right.plus(constant)))
+        let (mut left, mut right, mut constant) = (side(1), side(-1), constant);
+        let mut relation = relation.to_owned();
+        let rounded = |side: &Term| matches!(side, Term::Scaled(..));
+        if right.cost() + 4 < left.cost()
+            || (rounded(&left) && !rounded(&right))
+            || (relation == "=="
+                && constant < 0
+                && right.cost() <= left.cost() + 4
+                && rounded(&left) >= rounded(&right))
+        {
+            (left, right, constant) = (right, left, -constant);
+            relation = relation.replace('<', "_").replace('>', "<").replace('_', ">");
         }
+        let right = match (&right, &*relation, constant) {
+            // An integer is at most a number exactly when it is at most its floor.
+            (Term::Scaled(term, surd), "<=" | ">", 0) => self.product(term, *surd),
+            _ => self.term(&right.plus(constant)),
+        };
+        format!("{} {relation} {right}", self.term(&left))
+    }
+
+    fn product(&self, term: &Term, surd: Surd) -> String {
+        let surd = if surd.is_sum() { format!("({surd})") } else { surd.to_string() };
+        format!("{} * {surd}", self.factor(term))
     }
 
     fn term(&self, term: &Term) -> String {
@@ -123,10 +142,7 @@ impl Printer<'_> {
             Term::Sum(parts, constant) => self.sum(parts, *constant),
             Term::Mod(term, modulus) => format!("{} % {modulus}", self.factor(term)),
             Term::Quotient(term, divisor) => format!("floor({}/{divisor})", self.factor(term)),
-            Term::Scaled(term, surd) if surd.is_sum() => {
-                format!("floor({} * ({surd}))", self.factor(term))
-            }
-            Term::Scaled(term, surd) => format!("floor({} * {surd})", self.factor(term)),
+            Term::Scaled(term, surd) => format!("floor({})", self.product(term, *surd)),
             Term::Call(function, arguments) => match function.notation {
                 Notation::Call => {
                     let texts: Vec<String> = arguments.iter().map(|a| self.term(a)).collect();
@@ -146,7 +162,7 @@ impl Printer<'_> {
         }
     }
 
-    /// Fills in a pattern. `$` is a bound variable, named unlike any pile.
+    /// Fills in a [`Notation::Pattern`]. Its bound variable is named unlike any pile.
     fn pattern(&self, pattern: &str, arguments: &[Term]) -> String {
         let mut variable = "k".to_owned();
         while self.names.contains(&variable) {
@@ -160,6 +176,11 @@ impl Printer<'_> {
                 let argument = &arguments[index as usize];
                 text += &if letter == '{' { self.term(argument) } else { self.factor(argument) };
                 letters.next();
+            } else if letter == '@' {
+                let index = letters.next().and_then(|digit| digit.to_digit(10)).unwrap_or(0);
+                if arguments[index as usize] != Term::int(1) {
+                    text += &self.factor(&arguments[index as usize]);
+                }
             } else if letter == '$' {
                 text += &variable;
             } else {

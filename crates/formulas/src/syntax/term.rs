@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
 use super::{Formula, Surd};
+use crate::evidence::Points;
 
 /// How a function is written.
 #[derive(Debug)]
@@ -13,7 +14,8 @@ pub(crate) enum Notation {
     /// `x name y`, binding more loosely than a sum.
     Infix,
     /// The name is the text. `{0}` stands for the first argument, and `[0]` for the same in
-    /// brackets if it is compound.
+    /// brackets if it is compound. `@0` is the same as a coefficient, left out if it is 1, and `$`
+    /// is a bound variable.
     Pattern,
 }
 
@@ -91,7 +93,7 @@ pub(crate) static MIN: Function =
 pub(crate) static MAX: Function =
     Function::new("max", 2, |x| x.iter().copied().fold(i64::MIN, i64::max)).commutative();
 
-/// A term that has a value at every position.
+/// A term that has a value at every position. Functions take natural numbers to natural numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Term {
     Pile(usize),
@@ -199,6 +201,38 @@ impl Term {
         }
     }
 
+    /// The value at each point; the same as [`Term::value`], with the tree walked only once.
+    pub fn values(&self, points: &Points) -> Vec<i64> {
+        let mapped = |term: &Term, change: &dyn Fn(i64) -> i64| {
+            term.values(points).into_iter().map(change).collect()
+        };
+        match self {
+            Term::Pile(i) => points.pile(*i).collect(),
+            Term::Sum(parts, constant) => {
+                let mut sums = vec![*constant; points.len()];
+                for (term, factor) in parts {
+                    for (sum, value) in sums.iter_mut().zip(term.values(points)) {
+                        *sum = sum.saturating_add(value.saturating_mul(*factor));
+                    }
+                }
+                sums
+            }
+            Term::Mod(term, 2) => mapped(term, &|value| value & 1),
+            Term::Mod(term, modulus) => mapped(term, &|value| value.rem_euclid(*modulus)),
+            Term::Quotient(term, divisor) => mapped(term, &|value| value.div_euclid(*divisor)),
+            Term::Scaled(term, factor) => mapped(term, &|value| factor.floor_times(value)),
+            Term::Call(function, arguments) => {
+                let mut rows = vec![0; arguments.len() * points.len()];
+                for (i, argument) in arguments.iter().enumerate() {
+                    let slots = rows.iter_mut().skip(i).step_by(arguments.len());
+                    slots.zip(argument.values(points)).for_each(|(slot, value)| *slot = value);
+                }
+                rows.chunks_exact(arguments.len()).map(function.value).collect()
+            }
+            Term::Indicator(_) => points.iter().map(|(point, _)| self.value(point)).collect(),
+        }
+    }
+
     pub fn cost(&self) -> u32 {
         match self {
             Term::Pile(_) => 2,
@@ -223,6 +257,22 @@ impl Term {
     pub fn is_difference(&self) -> bool {
         matches!(self, Term::Sum(parts, _)
             if parts.iter().any(|part| part.1 < 0) && parts.iter().any(|part| part.1 > 0))
+    }
+
+    /// Whether the term is plainly never negative.
+    pub fn is_natural(&self) -> bool {
+        match self {
+            Term::Pile(_) | Term::Mod(..) | Term::Indicator(_) => true,
+            Term::Sum(parts, constant) => {
+                *constant >= 0
+                    && parts.iter().all(|(term, factor)| *factor > 0 && term.is_natural())
+            }
+            Term::Quotient(term, _) => term.is_natural(),
+            Term::Scaled(..) => false,
+            Term::Call(function, arguments) => {
+                **function == ABS || arguments.iter().all(Term::is_natural)
+            }
+        }
     }
 
     pub fn is_test(&self) -> bool {
