@@ -16,6 +16,7 @@ use crate::machine::{Flow, Machine, Numbers};
 use crate::meter::Meter;
 use crate::nodes::Horizon;
 use crate::shape::{Shape, expect_piles};
+use crate::sieve::Plan;
 use crate::word::Safety;
 use crate::{Cell, Options, Table, table};
 
@@ -88,7 +89,10 @@ impl Question<'_> {
         let options = Options { small: 0, ..Options::default() };
         let shape =
             meter.ration(LAST_RATION / 8, |meter| self.cover(meter))?.ok_or(Stop::Memory)?;
-        let mut shape = shape.filter(|_| self.machine.piles.moves.iter().all(descends));
+        let plan = shape.as_ref().map(|shape| Plan::new(game, shape, &options, meter));
+        let plan = plan.transpose()?.flatten();
+        let mut shape =
+            shape.filter(|_| plan.is_some() || self.machine.piles.moves.iter().all(descends));
         let (mut ration, mut best) = (FIRST_RATION, None);
         loop {
             let mut last = ration >= LAST_RATION;
@@ -106,7 +110,9 @@ impl Question<'_> {
             }
             if let Some(cover) = &shape {
                 let allowance = if last { u64::MAX } else { 64 * ration };
-                let job = |meter: &mut Meter| Table::by(game, cover.clone(), &options, meter);
+                let job = |meter: &mut Meter| {
+                    Table::by(plan.as_ref(), game, cover.clone(), &options, meter)
+                };
                 match meter.ration(allowance, job) {
                     Ok(Some(table)) => return self.read(&table, meter),
                     Ok(None) => {}

@@ -1,12 +1,13 @@
 //! Counting the outcomes of a box.
 
-use lastmove_rules::{Budget, Cond, Error, Expr, Game, Outcome, Player, Stop};
+use lastmove_rules::{Budget, Cond, Error, Expr, Game, Outcome, Player, Standing, Stop};
 use num_bigint::BigInt;
 
-use crate::machine::{EXACT_COST, Numbers, piles_of};
+use crate::machine::{EXACT_COST, Machine, Numbers, piles_of};
 use crate::meter::Meter;
 use crate::shape::{PILES, Shape, advance, expect_piles};
-use crate::word::{Env, Term, Test};
+use crate::sieve::Plan;
+use crate::word::{Cuts, Env, Term, Test};
 use crate::{Cell, Options, Table, exact};
 
 /// How many positions have each outcome.
@@ -43,8 +44,14 @@ pub fn count(
     let mut query = Query::new(&shape, min, filter, sum)?;
     let mut meter = Meter::new(budget, options.work);
     let mut counts = Counts::default();
-    if !query.is_empty() {
-        let table = Table::by(game, shape, options, &mut meter)?;
+    let plan = if query.is_empty() { None } else { Plan::new(game, &shape, options, &mut meter)? };
+    if let Some(plan) = plan {
+        let losing = count_losses(&plan, &mut query, &mut meter)?;
+        counts.outcomes[Outcome::P as usize] = losing;
+        counts.outcomes[Outcome::N as usize] =
+            count_cells(&plan, &query, options, &mut meter)? - losing;
+    } else if !query.is_empty() {
+        let table = Table::by(None, game, shape, options, &mut meter)?;
         query.each(&mut meter, |query, position, meter| {
             let outcome = table.outcome(position);
             let exists = outcome.is_some() || table.cell(position, Player::Left) != Cell::Absent;
@@ -61,12 +68,65 @@ pub fn count(
     Ok(counts)
 }
 
+/// Counts and adds up the losing positions as the sieve finds them.
+fn count_losses(plan: &Plan, query: &mut Query, meter: &mut Meter) -> Result<u64, Error> {
+    let (low, high, mut losing) = (query.low.clone(), query.high.clone(), 0);
+    let position = &mut [0; PILES][..low.len()];
+    plan.run(&low, &high, meter, &mut |found, meter| {
+        if query.is_plain() {
+            losing += found.words.iter().map(|word| u64::from(word.1.count_ones())).sum::<u64>();
+            return Ok(());
+        }
+        found.each(|offset| {
+            for (i, pile) in position.iter_mut().enumerate() {
+                *pile = (found.origin[i] + offset * found.direction[i]) as u64;
+            }
+            if query.admits(position, meter)? {
+                losing += 1;
+                query.add(position, meter)?;
+            }
+            Ok(())
+        })
+    })?;
+    Ok(losing)
+}
+
+/// Counts the positions that exist and pass the filter, a stretch of a row at a time.
+fn count_cells(
+    plan: &Plan,
+    query: &Query,
+    options: &Options,
+    meter: &mut Meter,
+) -> Result<u64, Error> {
+    let (low, high, axis) = (&query.low, &query.high, query.low.len() - 1);
+    if plan.fills_box() && query.filter.is_none() {
+        return Ok(low.iter().zip(high).map(|(low, high)| (high - low + 1) as u64).product());
+    }
+    let machine = Machine::new(plan.game(), options)?;
+    let tests = machine.standings.tests().take(1).chain(query.filter.iter().map(|f| &f.1));
+    let mut cuts = Cuts::along_last_pile(tests, axis + 1);
+    let (mut cell, mut count) = (low.clone(), 0);
+    loop {
+        cell[axis] = low[axis];
+        cuts.each(&mut cell, high[axis] - low[axis] + 1, |first, from, to| {
+            let position = &mut [0; PILES][..=axis];
+            position.iter_mut().zip(first).for_each(|(pile, &value)| *pile = value as u64);
+            let exists = machine.standing(Numbers::Small(first), meter)? != Standing::Absent;
+            count += if exists && query.admits(position, meter)? { (to - from) as u64 } else { 0 };
+            Ok::<(), Error>(())
+        })?;
+        if !advance(&mut cell[..axis], low, high) {
+            return Ok(count);
+        }
+    }
+}
+
 /// Which positions to count and what to add up, with the sum so far.
 pub(crate) struct Query<'a> {
     pub low: Vec<i64>,
     pub high: Vec<i64>,
-    pub filter: Option<(&'a Cond, Test)>,
-    pub sum: Option<(&'a Expr, Term)>,
+    filter: Option<(&'a Cond, Test)>,
+    sum: Option<(&'a Expr, Term)>,
     small_total: i128,
     big_total: BigInt,
 }
@@ -87,6 +147,11 @@ impl<'a> Query<'a> {
             small_total: 0,
             big_total: BigInt::ZERO,
         })
+    }
+
+    /// Whether there is neither a filter nor a sum.
+    pub fn is_plain(&self) -> bool {
+        self.filter.is_none() && self.sum.is_none()
     }
 
     pub fn is_empty(&self) -> bool {

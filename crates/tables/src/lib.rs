@@ -7,12 +7,16 @@ mod count;
 mod exact;
 mod graph;
 mod grundy;
+mod linear;
+mod losses;
 mod machine;
 mod meter;
 mod nodes;
 mod options;
 pub mod reference;
 mod shape;
+mod sieve;
+mod simd;
 mod table;
 mod word;
 

@@ -1,5 +1,7 @@
 //! Standings and moves: in machine words where they suffice, and by the interpreter elsewhere.
 
+use std::ops::ControlFlow;
+
 use lastmove_rules::{Diagnostic, Error, Fate, Game, Piles, Player, Standing, Stop, Verdict};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -67,7 +69,20 @@ impl Standings {
         Standings { exists: Test::new(&piles.exists), endings: endings.collect() }
     }
 
-    pub fn of(&self, env: &mut Env) -> Option<Standing> {
+    /// The `where`, and then the endings.
+    pub fn tests(&self) -> impl Iterator<Item = &Test> {
+        std::iter::once(&self.exists).chain(self.endings.iter().map(|ending| &ending.0))
+    }
+
+    pub fn is_always_open(&self) -> bool {
+        self.endings.is_empty() && matches!(&self.exists, Test::All(parts) if parts.is_empty())
+    }
+
+    pub fn exists(&self, env: &mut Env) -> Option<bool> {
+        self.exists.holds(env)
+    }
+
+    fn of(&self, env: &mut Env) -> Option<Standing> {
         if !self.exists.holds(env)? {
             return Some(Standing::Absent);
         }
@@ -88,7 +103,7 @@ pub(crate) struct Machine<'a> {
     /// The fate of a player with no move.
     pub stuck: Fate,
     words: bool,
-    standings: Standings,
+    pub standings: Standings,
     walks: Vec<Walk>,
     scratch: Vec<i64>,
 }
@@ -148,6 +163,29 @@ impl<'a> Machine<'a> {
             }
             Ok(())
         })
+    }
+
+    /// Whether an open position has no move, under rules that cannot be an error.
+    pub fn is_stuck(&mut self, position: &[i64], meter: &mut Meter) -> Result<bool, Error> {
+        let mut env = Env::at(position);
+        let visit =
+            &mut |_: &[i64], target: &[i64]| match self.standings.exists(&mut Env::at(target)) {
+                Some(false) => Ok(()),
+                Some(true) => Err(Halt::Enough),
+                None => Err(Halt::Exact),
+            };
+        match self.walks.iter().try_for_each(|w| w.run(&mut env, &mut self.scratch, meter, visit)) {
+            Ok(()) => return Ok(true),
+            Err(Halt::Enough) => return Ok(false),
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::Exact) => meter.spend(EXACT_COST)?,
+        }
+        let (position, mut stuck) = (Numbers::Small(position).to_big(), true);
+        self.piles.each_move(&position, Player::Left, meter.budget, &mut |_| {
+            stuck = false;
+            ControlFlow::Break(())
+        })?;
+        Ok(stuck)
     }
 
     fn walk(

@@ -37,7 +37,7 @@ impl Default for Options {
             vectors: true,
             rays: true,
             simd: true,
-            small: 128,
+            small: 400,
         }
     }
 }

@@ -6,9 +6,11 @@ use lastmove_rules::{Budget, Error, Fate, Game, Outcome, Player};
 
 use crate::Options;
 use crate::graph::{self, Code};
+use crate::losses::Losses;
 use crate::machine::{Machine, piles_of};
 use crate::meter::Meter;
 use crate::shape::{PILES, Shape};
+use crate::sieve::Plan;
 
 /// What a table knows of a position, with a given player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +27,8 @@ pub enum Cell {
 pub(crate) enum Store {
     /// For each cell, a code for each side.
     Codes { sides: usize, codes: Vec<Code> },
+    /// The losing cells of an impartial game in which every other cell that exists is a win.
+    Losses(Losses),
 }
 
 /// The fates of the positions with each pile `i` in `0..=max[i]`.
@@ -48,17 +52,21 @@ impl Table {
     ) -> Result<Table, Error> {
         let shape = Shape::new(piles_of(game)?.names.len(), max)?;
         let mut meter = Meter::new(budget, options.work);
-        Table::by(game, shape, options, &mut meter)
+        let plan = Plan::new(game, &shape, options, &mut meter)?;
+        Table::by(plan.as_ref(), game, shape, options, &mut meter)
     }
 
     /// Solves a box by the sieve if there is a plan, and otherwise by the general engine.
     pub(crate) fn by(
+        plan: Option<&Plan>,
         game: &Game,
         shape: Shape,
         options: &Options,
         meter: &mut Meter,
     ) -> Result<Table, Error> {
-        let store = {
+        let store = if let Some(plan) = plan {
+            Store::Losses(Losses::sieve(plan, &shape, meter)?)
+        } else {
             let mut machine = Machine::new(game, options)?;
             let codes = graph::solve_box(&mut machine, &shape, meter)?;
             Store::Codes { sides: machine.sides, codes }
@@ -69,6 +77,7 @@ impl Table {
     pub(crate) fn new(shape: Shape, store: Store, work: u64) -> Table {
         let has = |cell| match &store {
             Store::Codes { codes, .. } => codes.iter().any(|code| code.cell() == cell),
+            Store::Losses(_) => false,
         };
         let (doubts, draws) = (has(Cell::Unsettled), has(Cell::Settled(Fate::Draw)));
         Table { shape, store, work, doubts, draws }
@@ -81,6 +90,7 @@ impl Table {
             Store::Codes { sides, codes } => {
                 codes[index as usize * sides + (mover as usize & (sides - 1))].cell()
             }
+            Store::Losses(losses) => losses.cell(index, position),
         }
     }
 
@@ -103,6 +113,13 @@ impl Table {
     pub fn each(&self, mover: Player, fate: Fate, visit: &mut dyn FnMut(&[u64])) {
         match (&self.store, fate) {
             (_, Fate::Draw) if !self.draws => {}
+            (Store::Losses(losses), Fate::Loss) => {
+                let position = &mut [0; PILES][..self.shape.max.len()];
+                losses.each(|index| {
+                    self.shape.position(index, position);
+                    visit(position);
+                });
+            }
             _ => self.scan(mover, Cell::Settled(fate), visit),
         }
     }

@@ -1,15 +1,17 @@
 //! Grundy values of impartial pile games under normal play.
 
+mod rays;
 mod search;
 
 use lastmove_rules::{Budget, Cond, Diagnostic, Error, Expr, Game, Piles, Verdict};
 use num_bigint::BigInt;
 
+use self::rays::Rays;
 use crate::Options;
 use crate::count::Query;
 use crate::machine::piles_of;
 use crate::meter::Meter;
-use crate::shape::Shape;
+use crate::shape::{PILES, Shape};
 
 /// In place of a value, for a position that does not exist.
 const ABSENT: u32 = u32::MAX;
@@ -32,7 +34,18 @@ impl GrundyTable {
     ) -> Result<GrundyTable, Error> {
         let shape = Shape::new(impartial(game)?.names.len(), max)?;
         let mut meter = Meter::new(budget, options.work);
-        let values = search::solve(game, &shape, options, &mut meter)?;
+        let bytes = 4 * u128::from(shape.cells);
+        let values = if let Some(rays) = Rays::new(game, &shape, options, bytes, &mut meter)? {
+            let mut table = vec![ABSENT; shape.cells as usize];
+            rays.run(&mut meter, &mut |first, values, _| {
+                let start = shape.index(first).unwrap_or_default() as usize;
+                table[start..][..values.len()].copy_from_slice(values);
+                Ok(())
+            })?;
+            table
+        } else {
+            search::solve(game, &shape, options, &mut meter)?
+        };
         Ok(GrundyTable { shape, values })
     }
 
@@ -66,6 +79,32 @@ impl GrundyCounts {
         self.values[value as usize] += 1;
     }
 
+    /// Adds the cells of a row from `first` on, as far as they are asked for.
+    fn add_row(
+        &mut self,
+        query: &mut Query,
+        first: &[i64],
+        values: &[u32],
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let axis = first.len() - 1;
+        if first[..axis].iter().zip(&query.low).any(|(pile, low)| pile < low) {
+            return Ok(());
+        }
+        let skipped = (query.low[axis] - first[axis]).max(0) as usize;
+        let mut values = values.iter().enumerate().skip(skipped).filter(|cell| *cell.1 != ABSENT);
+        if query.is_plain() {
+            values.for_each(|(_, &value)| self.add(value));
+            return Ok(());
+        }
+        let position = &mut [0; PILES][..=axis];
+        position.iter_mut().zip(first).for_each(|(pile, &value)| *pile = value as u64);
+        values.try_for_each(|(offset, &value)| {
+            position[axis] = first[axis] as u64 + offset as u64;
+            self.add_if_asked(query, position, value, meter)
+        })
+    }
+
     fn add_if_asked(
         &mut self,
         query: &mut Query,
@@ -97,7 +136,13 @@ pub fn count_grundy(
     let mut query = Query::new(&shape, min, filter, sum)?;
     let mut meter = Meter::new(budget, options.work);
     let mut counts = GrundyCounts::default();
-    if !query.is_empty() {
+    let rays =
+        if query.is_empty() { None } else { Rays::new(game, &shape, options, 0, &mut meter)? };
+    if let Some(rays) = rays {
+        rays.run(&mut meter, &mut |first, values, meter| {
+            counts.add_row(&mut query, first, values, meter)
+        })?;
+    } else if !query.is_empty() {
         let values = search::solve(game, &shape, options, &mut meter)?;
         let table = GrundyTable { shape, values };
         query.each(&mut meter, |query, position, meter| {

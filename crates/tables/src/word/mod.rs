@@ -4,12 +4,14 @@
 //! irrational number or an error in the rules alike, and the caller then asks the interpreter.
 
 mod compile;
+mod cuts;
 mod numbers;
 mod safety;
 mod term;
 mod walk;
 
 pub(crate) use compile::conjuncts;
+pub(crate) use cuts::Cuts;
 pub(crate) use safety::Safety;
 pub(crate) use term::{Env, Term, Test};
 pub(crate) use walk::{Halt, Walk};

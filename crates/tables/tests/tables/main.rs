@@ -1,4 +1,11 @@
 //! The engines, held against the reference solver and against known answers.
 
+mod ask;
 mod common;
+mod counts;
+mod generate;
+mod grundy;
+mod limits;
 mod posted;
+mod random;
+mod wide;

@@ -1,0 +1,15 @@
+//! Linear rules as unions of integer polyhedra, and what follows from that form.
+
+mod cases;
+mod form;
+mod layout;
+mod piece;
+mod preimage;
+mod steps;
+
+pub(crate) use cases::{Context, pieces};
+pub(crate) use form::{Form, Solver, Upper};
+pub(crate) use layout::Layout;
+pub(crate) use piece::{Piece, Shift};
+pub(crate) use preimage::Preimage;
+pub(crate) use steps::Steps;

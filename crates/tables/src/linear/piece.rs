@@ -1,0 +1,206 @@
+//! A convex part of a move: source and target as linear forms in integer variables, which range
+//! over a polyhedron.
+//!
+//! Equations are solved over the integers by unimodular changes of variables, as in computing a
+//! Hermite normal form, so congruences become strides and no rational point slips in.
+
+use super::form::{VARS, add_product};
+use super::{Context, Form, Solver, Upper};
+
+/// How many values a bounded quantity may take for a piece to be split along it: where that
+/// leaves fixed steps, and where it leaves rays or better.
+const FEW: i64 = 4;
+const MANY: i64 = 32;
+
+/// The most pieces that splitting may make of one.
+const PARTS: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Piece {
+    piles: usize,
+    /// The source, the target, and then the rows, each of which is at least 0.
+    forms: Vec<Form>,
+}
+
+/// A move that is the same everywhere: the source is the target plus `start`, plus any natural
+/// multiple of `step` if there is one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Shift {
+    pub start: Vec<i64>,
+    pub step: Option<Vec<i64>>,
+}
+
+/// The roles of the variables after [`Piece::arrange`].
+#[derive(Clone, Copy)]
+pub(crate) struct Roles {
+    /// The target fixes the variables before this one.
+    pub fixed: usize,
+    /// From there to this one they do not affect the source.
+    pub hidden: usize,
+    /// From there to this one they do, each starting at a later coordinate.
+    pub all: usize,
+}
+
+impl Piece {
+    /// The piece with these `ends` (source, then target), or `Some(None)` if it plainly is empty.
+    pub fn new(ends: &[Form], rows: Vec<Form>, zeros: Vec<Form>) -> Option<Option<Piece>> {
+        let mut piece = Piece { piles: ends.len() / 2, forms: [ends, &rows, &zeros].concat() };
+        for _ in 0..zeros.len() {
+            piece.reduce(piece.forms.len() - 1, 0)?;
+            let zero = piece.forms.pop()?;
+            let value = zero.constant().checked_div(zero.0[0]).unwrap_or(0);
+            if value * zero.0[0] != zero.constant() {
+                return Some(None);
+            }
+            for form in piece.forms.iter_mut().filter(|_| zero.0[0] != 0) {
+                let factor = std::mem::take(&mut form.0[0]);
+                *form = form.shifted(factor.checked_mul(-value)?)?;
+            }
+        }
+        let mut rows: Vec<Form> = piece.forms.drain(ends.len()..).map(Form::tightened).collect();
+        rows.retain(|row| row.as_number().is_none_or(|value| value < 0));
+        rows.sort_unstable();
+        rows.dedup();
+        piece.forms.extend(&rows);
+        Some(rows.iter().all(|row| row.as_number().is_none()).then_some(piece))
+    }
+
+    pub fn source(&self) -> &[Form] {
+        &self.forms[..self.piles]
+    }
+
+    pub fn target(&self) -> &[Form] {
+        &self.forms[self.piles..2 * self.piles]
+    }
+
+    pub fn rows(&self) -> &[Form] {
+        &self.forms[2 * self.piles..]
+    }
+
+    /// The rows, and the context's inequalities on both ends.
+    pub fn system(&self, context: &Context) -> Option<Vec<Form>> {
+        let source = context.source.iter().map(|row| row.after(self.source()));
+        let target = context.target.iter().map(|row| row.after(self.target()));
+        self.rows().iter().copied().map(Some).chain(source).chain(target).collect()
+    }
+
+    /// How much larger `form` is at the target than at the source.
+    pub fn rise(&self, form: &Form) -> Option<Form> {
+        form.after(self.target())?.plus(-1, &form.after(self.source())?)
+    }
+
+    /// The same moves in other coordinates, given each of them in terms of the piles.
+    pub fn in_terms_of(&self, coordinates: &[Form]) -> Option<Piece> {
+        let mut piece = self.clone();
+        for (i, coordinate) in coordinates.iter().enumerate() {
+            piece.forms[i] = coordinate.after(self.source())?;
+            piece.forms[self.piles + i] = coordinate.after(self.target())?;
+        }
+        Some(piece)
+    }
+
+    /// Changes the variables from `first` on, so that of them only `first` occurs in form
+    /// `index`, with a positive factor. Tells whether any occurred.
+    fn reduce(&mut self, index: usize, first: usize) -> Option<bool> {
+        loop {
+            let factors = self.forms[index].0;
+            let used = (first..VARS).filter(|&var| factors[var] != 0);
+            let Some(pivot) = used.clone().min_by_key(|&var| factors[var].abs()) else {
+                return Some(false);
+            };
+            if used.clone().count() == 1 {
+                for form in &mut self.forms {
+                    form.0[pivot] *= factors[pivot].signum();
+                    form.0.swap(first, pivot);
+                }
+                return Some(true);
+            }
+            for var in used.filter(|&var| var != pivot) {
+                let times = factors[var] / factors[pivot];
+                for form in &mut self.forms {
+                    form.0[var] = add_product(form.0[var], -times, form.0[pivot])?;
+                }
+            }
+        }
+    }
+
+    /// Changes the variables so that the target is triangular in the first of them, and the
+    /// source in the last.
+    pub fn arrange(&mut self) -> Option<Roles> {
+        let (piles, mut next) = (self.piles, 0);
+        let mut reach = |piece: &mut Piece, forms: std::ops::Range<usize>| {
+            for index in forms {
+                next += usize::from(piece.reduce(index, next)?);
+            }
+            Some(next)
+        };
+        let fixed = reach(self, piles..2 * piles)?;
+        let shown = reach(self, 0..piles)?;
+        let all = reach(self, 2 * piles..self.forms.len())?;
+        self.forms.iter_mut().for_each(|form| form.0[fixed..all].rotate_right(all - shown));
+        Some(Roles { fixed, hidden: fixed + all - shown, all })
+    }
+
+    /// Splits along quantities that take few values, so that bands become rays, and short rays
+    /// fixed steps. The parts are arranged.
+    pub fn split(self, context: &Context, solver: &mut Solver) -> Option<Vec<(Piece, Roles)>> {
+        let (mut pending, mut parts) = (vec![self], Vec::new());
+        while let Some(mut piece) = pending.pop() {
+            solver.spend(2000)?;
+            let roles = piece.arrange()?;
+            let system = piece.system(context)?;
+            if solver.is_empty(&system) {
+                continue;
+            }
+            let free = piece.rows().iter().filter(|row| row.last_var() >= Some(roles.fixed));
+            let thinnest = free.map(|row| (solver.upper(&system, row), *row)).min();
+            let limit = if roles.all - roles.fixed > 1 { MANY } else { FEW };
+            let room = PARTS.saturating_sub(pending.len() + parts.len()) as i64;
+            let Some((Upper::AtMost(most), row)) =
+                thinnest.filter(|thin| thin.0 < Upper::AtMost(limit.min(room)))
+            else {
+                parts.push((piece, roles));
+                continue;
+            };
+            for value in 0..=most {
+                let (ends, rows) = piece.forms.split_at(2 * piece.piles);
+                pending.extend(Piece::new(ends, rows.to_vec(), vec![row.shifted(-value)?])?);
+            }
+        }
+        Some(parts)
+    }
+
+    /// Drops the rows that follow from the others in this context. Those on hidden variables
+    /// stay, since nothing else would bound their loops.
+    pub fn simplify(&mut self, roles: Roles, context: &Context, solver: &mut Solver) -> Option<()> {
+        let mut system = self.system(context)?;
+        for index in (0..self.rows().len()).rev() {
+            let row = system.remove(index);
+            let hidden = row.0[roles.fixed..roles.hidden].iter().any(|&factor| factor != 0);
+            if !hidden && solver.implies(&system, &row) {
+                self.forms.remove(2 * self.piles + index);
+            } else {
+                system.insert(index, row);
+            }
+        }
+        Some(())
+    }
+
+    /// The shift that an arranged and simplified piece is, if it is one.
+    pub fn shift(&self, roles: Roles) -> Option<Shift> {
+        let onto = (0..self.piles).all(|i| self.target()[i].0[i] == 1);
+        let last = roles.fixed;
+        let (row, step) = match (self.rows(), roles.all - last) {
+            _ if !onto || roles.hidden > last => return None,
+            ([], 0) => (Form::default(), None),
+            ([row], 1) if row.0[last] == 1 => {
+                (*row, Some(self.source().iter().map(|form| form.0[last]).collect::<Vec<_>>()))
+            }
+            _ => return None,
+        };
+        let start = self.source().iter().zip(self.target()).enumerate().map(|(i, (from, to))| {
+            from.plus(-step.as_ref().map_or(0, |step| step[i]), &row)?.plus(-1, to)?.as_number()
+        });
+        Some(Shift { start: start.collect::<Option<_>>()?, step })
+    }
+}
