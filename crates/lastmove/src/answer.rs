@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use lastmove_rules::{Fate, Outcome, Stop};
+use lastmove_rules::{Fate, Outcome, Player, Stop};
 use num_bigint::BigInt;
 use serde::Serialize;
 
-use crate::Position;
 use crate::wire::wire;
+use crate::{Game, Position};
 
 /// How an exact answer was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -20,7 +20,7 @@ pub enum Basis {
     Proved,
 }
 
-/// The result of `Game::ask`.
+/// The result of [`Game::ask`].
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Answer {
@@ -120,4 +120,52 @@ pub struct Pairing {
     pub first_move: Option<Move>,
     /// For each row, the number of each cell's pair, from 1; 0 where the cell has no partner.
     pub pairs: Vec<Vec<u32>>,
+}
+
+impl Answer {
+    /// The most winning moves that are listed.
+    pub(crate) const MOST_MOVES: usize = 100;
+
+    /// An answer with no moves yet.
+    pub(crate) fn new(game: &Game, position: Position, fates: [Fate; 2], basis: Basis) -> Answer {
+        let name = |player: Player| game.players()[player as usize].clone();
+        let winner = |starter: Player| match fates[starter as usize] {
+            Fate::Win => Some(name(starter)),
+            Fate::Loss => Some(name(starter.other())),
+            Fate::Draw => None,
+        };
+        Answer {
+            position,
+            outcome: Outcome::of(fates[0], fates[1]),
+            fates,
+            winner: Player::BOTH
+                .into_iter()
+                .map(|starter| (name(starter), winner(starter)))
+                .collect(),
+            winning_moves: Vec::new(),
+            moves_complete: true,
+            grundy: None,
+            value: None,
+            notation: None,
+            basis,
+            reason: Vec::new(),
+            cuts: Vec::new(),
+            pairing: None,
+            stopped: None,
+        }
+    }
+}
+
+impl Move {
+    pub(crate) fn new(
+        game: &Game,
+        mover: Option<Player>,
+        label: Option<String>,
+        to: Position,
+    ) -> Move {
+        let player = mover
+            .filter(|_| game.is_partizan())
+            .map(|mover| game.players()[mover as usize].clone());
+        Move { label, to, player }
+    }
 }

@@ -23,7 +23,7 @@ pub enum Status {
     Unknown,
 }
 
-/// The result of `Game::solve` and `Game::solve_for`.
+/// The result of [`Game::solve`](crate::Game::solve) and [`Game::solve_for`](crate::Game::solve_for).
 ///
 /// A claim is a condition in the rule language, and speaks only of the positions that exist.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -146,6 +146,8 @@ pub struct Sequence {
     pub preperiod: Option<u64>,
     /// How much the values rise in each period.
     pub saltus: Option<u64>,
+    /// How much is known of the outcomes of single heaps, which the claims describe.
+    pub outcomes_status: Status,
     /// The first values, from the heap of 0 on.
     pub first_values: Vec<u64>,
     /// The least heap with the largest value that was computed, and that value.

@@ -1,0 +1,87 @@
+//! `lastmove check`.
+
+use std::path::{Path, PathBuf};
+
+use lastmove::{Claim, Game, List, Outcome, Position, Verdict, explain};
+
+use crate::args::BoxArgs;
+use crate::failure::{Exit, Failure, advice};
+use crate::session::{self, Session};
+
+/// The largest list that is read.
+const MOST_LIST: u64 = 64 << 20;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lastmove check take-1-2-3 \"4 divides a\"
+  lastmove check fibonacci-nim --start \"is_fibonacci(s)\"
+  lastmove check wythoff --list pairs.csv --min 1 --max 30 --either-order")]
+pub struct Args {
+    /// A .game file, - for standard input, or a built-in game
+    game: String,
+    /// A condition on the piles, on a single heap, or on a board's parameter
+    #[arg(required_unless_present = "list", conflicts_with = "list")]
+    claim: Option<String>,
+    /// The outcome that the claim or the list describes: P, N, D, L or R
+    #[arg(long, default_value = "P", value_name = "LETTER", value_parser = outcome)]
+    outcome: Outcome,
+    /// The claim is about the variables of the rules' `start` family
+    #[arg(long, conflicts_with = "list")]
+    start: bool,
+    /// A file of positions to check in place of a claim, or - for standard input
+    #[arg(long, value_name = "FILE", requires = "max")]
+    list: Option<PathBuf>,
+    /// The largest value of every pile in the list's box, or one for each pile
+    #[arg(long, value_name = "N", requires = "list", conflicts_with = "claim")]
+    max: Option<String>,
+    /// The least value, in the same way [default: 0]
+    #[arg(long, value_name = "N", requires = "list", conflicts_with = "claim")]
+    min: Option<String>,
+    /// Each position of the list stands for every order of its piles
+    #[arg(long, requires = "list", conflicts_with = "claim")]
+    either_order: bool,
+    /// For a board: the parameter that the claim is about [default: the last that sets its size]
+    #[arg(long = "for", value_name = "NAME")]
+    parameter: Option<String>,
+}
+
+fn outcome(text: &str) -> Result<Outcome, &'static str> {
+    let is_named = |outcome: &Outcome| text.eq_ignore_ascii_case(&outcome.letter().to_string());
+    Outcome::ALL
+        .into_iter()
+        .find(is_named)
+        .ok_or("write P (losing), N (winning), D (drawn), L or R")
+}
+
+fn positions(game: &Game, path: &Path) -> Result<Vec<Position>, Failure> {
+    let bytes = session::read(path, MOST_LIST)?;
+    // Only a list in UTF-8 may be longer than rules.
+    let text = lastmove::decode(&bytes).or_else(|error| {
+        String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or(error)
+    })?;
+    game.positions(&text).map_err(|error| Failure::from(error).in_file(path))
+}
+
+pub fn run(args: &Args, session: &Session) -> Result<Exit, Failure> {
+    let game = session.load(&args.game)?;
+    let parameter = args.parameter.clone();
+    let check = if let (Some(path), Some(max)) = (&args.list, args.max.clone()) {
+        let bounds =
+            BoxArgs { max, min: args.min.clone().unwrap_or("0".into()), parameter }.bounds()?;
+        let mut list = List::new(positions(&game, path)?, bounds);
+        (list.outcome, list.either_order) = (args.outcome, args.either_order);
+        game.check_list(&list, &session.open_budget())?
+    } else {
+        let mut claim = Claim::new(args.claim.clone().unwrap_or_default());
+        (claim.outcome, claim.about_start, claim.parameter) = (args.outcome, args.start, parameter);
+        game.check(&claim, &session.budget())?
+    };
+    session.show(&check, || {
+        explain::check(&game, &check).into_iter().chain(advice(check.stopped)).collect()
+    })?;
+    Ok(match check.status {
+        Verdict::Proved => Exit::Answered,
+        Verdict::Refuted => Exit::False,
+        _ => Exit::Unsettled,
+    })
+}

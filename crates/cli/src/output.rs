@@ -1,0 +1,140 @@
+//! Writing: to the terminal as plain text, and to files whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use lastmove::{Stop, plain};
+use serde::Serialize;
+
+use crate::progress;
+
+/// The temporary files that are being written.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Prints to standard output. A reader that has gone away is no error.
+pub fn print(text: &str) -> io::Result<()> {
+    match write_to(None, |out| out.write_all(text.as_bytes())) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Prints a line to standard error, if that can be done.
+pub fn note(text: &str) {
+    progress::clear();
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Lines that may hold users' text, made safe for a terminal.
+pub fn lines(lines: &[String]) -> String {
+    lines.iter().map(|line| format!("{}\n", plain(line))).collect()
+}
+
+/// One line of JSON. Controls that JSON allows are escaped too, since a terminal obeys them.
+pub fn json(value: &impl Serialize) -> io::Result<String> {
+    let mut line = String::new();
+    for c in serde_json::to_string(value)?.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+            line += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            line.push(c);
+        }
+    }
+    Ok(line + "\n")
+}
+
+/// A CSV field that a spreadsheet shows as it is, and never runs as a formula.
+pub fn csv_field(text: &str) -> String {
+    let mut field = plain(text);
+    let is_number =
+        text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|b| b.is_ascii_digit()));
+    if field.trim_start().starts_with(['=', '+', '-', '@']) && !is_number {
+        field.insert(0, '\'');
+    }
+    if field.contains([',', ';', '"', '\t', '\n']) {
+        format!("\"{}\"", field.replace('"', "\"\""))
+    } else {
+        field
+    }
+}
+
+fn fill(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    write(&mut out)?;
+    out.flush()
+}
+
+/// Names the destination in an error. A [`Stop`] that the error carries is left as it is.
+fn naming(place: impl std::fmt::Display, error: io::Error) -> io::Error {
+    if error.get_ref().is_some_and(|inner| inner.is::<Stop>()) {
+        return error;
+    }
+    io::Error::new(error.kind(), format!("cannot write {place}: {error}"))
+}
+
+/// Writes to a file, or to standard output if there is none.
+pub fn write_to(
+    path: Option<&Path>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    match path {
+        Some(path) => write_file(path, write),
+        None => {
+            progress::clear();
+            fill(io::stdout(), write).map_err(|error| naming("the output", error))
+        }
+    }
+}
+
+/// Writes a file whole or not at all: a draft beside it takes its place once it is on the disk.
+/// `-` is standard output, and a device or a pipe is written directly.
+pub fn write_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    if path == Path::new("-") {
+        progress::clear();
+        return fill(io::stdout(), write).map_err(|error| naming("the output", error));
+    }
+    let result = match fs::metadata(path) {
+        Ok(found) if !found.is_file() => {
+            File::options().write(true).open(path).and_then(|device| fill(device, write))
+        }
+        _ => replace(path, |draft| fill(draft, write)).map(drop),
+    };
+    result.map_err(|error| naming(path.display(), error))
+}
+
+/// Puts a new file in the place of `path` in one step, and returns it, still open.
+pub fn replace(path: &Path, write: impl FnOnce(&File) -> io::Result<()>) -> io::Result<File> {
+    // A link stays a link.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = &name[name.ceil_char_boundary(name.len().saturating_sub(200))..];
+    let draft = path.with_file_name(format!(".{name}.{}.tmp", std::process::id()));
+    let drafts = || DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
+    drafts().push(draft.clone());
+    let result = File::create(&draft).and_then(|file| {
+        if let Ok(old) = fs::metadata(&path) {
+            file.set_permissions(old.permissions())?;
+        }
+        write(&file)?;
+        file.sync_data()?;
+        fs::rename(&draft, &path)?;
+        Ok(file)
+    });
+    if result.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    drafts().retain(|other| *other != draft);
+    result
+}
+
+/// Removes the unfinished files, before the process ends abruptly.
+pub fn discard_drafts() {
+    for draft in DRAFTS.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+        let _ = fs::remove_file(draft);
+    }
+}

@@ -1,0 +1,104 @@
+//! Boxes of positions.
+
+use lastmove_rules::Stop;
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive};
+
+use crate::error::refuse;
+use crate::explain::counted;
+use crate::{Error, Game, Kind, boards};
+
+/// A box of positions: a range for each pile, for a single heap, or for a board's parameter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Bounds {
+    /// The least value of each pile, or one for all of them.
+    pub min: Vec<BigInt>,
+    /// The largest value of each pile, or one for all of them.
+    pub max: Vec<BigInt>,
+    /// For a board, the parameter that varies. By default it is the last that sets the size.
+    pub parameter: Option<String>,
+}
+
+/// A box of one game, cut down to the piles' own bounds.
+#[derive(Clone, Debug)]
+pub(crate) struct Extent {
+    pub names: Vec<String>,
+    pub min: Vec<BigInt>,
+    pub max: Vec<BigInt>,
+}
+
+impl Bounds {
+    /// Every pile in `0..=max`.
+    pub fn up_to(max: impl Into<BigInt>) -> Bounds {
+        Bounds::each(vec![BigInt::ZERO], vec![max.into()])
+    }
+
+    /// Pile `i` in `min[i]..=max[i]`.
+    pub fn each(min: Vec<BigInt>, max: Vec<BigInt>) -> Bounds {
+        Bounds { min, max, parameter: None }
+    }
+
+    /// The same box with every pile at least `min`.
+    #[must_use]
+    pub fn starting_at(self, min: impl Into<BigInt>) -> Bounds {
+        Bounds { min: vec![min.into()], ..self }
+    }
+
+    pub(crate) fn of(&self, game: &Game) -> Result<Extent, Error> {
+        let names = match (game.kind(), &self.parameter) {
+            (Kind::Board, chosen) => vec![boards::parameter(game, chosen.as_deref())?],
+            (_, None) => game.names().to_vec(),
+            (_, Some(_)) => {
+                return refuse(
+                    "only the boxes of a board run along a parameter",
+                    "leave out `--for`",
+                );
+            }
+        };
+        let spread = |bound: &[BigInt]| match bound {
+            _ if bound.iter().any(Signed::is_negative) => {
+                refuse("a bound cannot be negative", "piles start at 0")
+            }
+            [all] => Ok(vec![all.clone(); names.len()]),
+            each if each.len() == names.len() => Ok(each.to_vec()),
+            each => refuse(
+                format!(
+                    "a bound has {}, but it is for {}",
+                    counted(each.len(), "number"),
+                    names.join(", ")
+                ),
+                "give one number for all, or one for each",
+            ),
+        };
+        let (min, mut max) = (spread(&self.min)?, spread(&self.max)?);
+        if let Some((min, max)) = min.iter().zip(&max).find(|(min, max)| min > max) {
+            return refuse(
+                format!("the least value {min} is above the largest, {max}"),
+                "swap them",
+            );
+        }
+        for (max, bound) in
+            max.iter_mut().zip(game.rules().piles().map_or(Vec::new(), |piles| piles.bounds()))
+        {
+            if let Some(bound) = bound.filter(|bound| bound < max) {
+                *max = bound.max(BigInt::ZERO);
+            }
+        }
+        Ok(Extent { names, min, max })
+    }
+}
+
+impl Extent {
+    /// The corners in machine words. A box that has none fits in no memory.
+    pub fn words(&self) -> Result<(Vec<u64>, Vec<u64>), Stop> {
+        let words = |corner: &[BigInt]| {
+            corner.iter().map(|n| n.to_i64().map(|n| n as u64)).collect::<Option<Vec<_>>>()
+        };
+        words(&self.min).zip(words(&self.max)).ok_or(Stop::Memory)
+    }
+}
+
+pub(crate) fn exact(point: &[u64]) -> Vec<BigInt> {
+    point.iter().map(|&n| n.into()).collect()
+}

@@ -1,0 +1,169 @@
+//! Proving or refuting "exactly these positions have this outcome".
+
+mod line;
+mod list;
+
+use lastmove_prover::{self as prover, Finding};
+use lastmove_rules::{Budget, Outcome, Stop};
+use num_bigint::BigInt;
+use serde::Serialize;
+
+use crate::error::refuse;
+use crate::wire::wire;
+use crate::{Error, Game, Kind, Position, piles};
+
+pub use list::List;
+
+/// A question for [`Game::check`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Claim {
+    /// A condition on the piles, on a single heap, or on a board's parameter.
+    pub text: String,
+    /// The outcome that it is said to describe exactly.
+    pub outcome: Outcome,
+    /// Whether it is about the variables of the `start` family, and not the piles.
+    pub about_start: bool,
+    /// For a board, the parameter that it is about. By default it is the last that sets the size.
+    pub parameter: Option<String>,
+}
+
+impl Claim {
+    /// The claim that exactly the positions that meet this condition are losing.
+    pub fn new(text: impl Into<String>) -> Claim {
+        Claim { text: text.into(), outcome: Outcome::P, about_start: false, parameter: None }
+    }
+}
+
+/// What became of a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It holds for all sizes or, if it is a list, in all of its box.
+    Proved,
+    /// It is false.
+    Refuted,
+    /// It fits every position up to a stated bound.
+    Conjectured,
+}
+
+/// The result of [`Game::check`] and [`Game::check_list`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// What became of the claim.
+    pub status: Verdict,
+    /// The outcome that it was about.
+    #[serde(serialize_with = "wire")]
+    pub outcome: Outcome,
+    /// What the numbers of a position are: the piles, the heap, or a board's parameter.
+    pub variables: Vec<String>,
+    /// A position about which it is wrong.
+    pub counterexample: Option<Counterexample>,
+    /// For a conjecture: it fits everything with no variable above this.
+    pub checked_up_to: Option<u64>,
+    /// How a list differs from the truth. In JSON its fields are those of the check.
+    #[serde(flatten)]
+    pub differences: Option<Differences>,
+    /// The limit that left it a conjecture, if one did.
+    #[serde(serialize_with = "wire", skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stop>,
+}
+
+/// A position about which a claim is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The position. For a board it is the value of the parameter.
+    pub position: Position,
+    /// Its true outcome; `None` if a list names a position that does not exist.
+    #[serde(serialize_with = "wire")]
+    pub outcome: Option<Outcome>,
+    /// The start's variables, if the claim was about them.
+    #[serde(serialize_with = "wire", skip_serializing_if = "Option::is_none")]
+    pub start: Option<Vec<BigInt>>,
+    /// Whether it is known to be the least, by sum and then lexicographically.
+    pub least: bool,
+    /// Set if the claim's quantifiers without an end could be tried only up to this value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quantified_up_to: Option<u64>,
+}
+
+/// How a list differs from the truth. Each part is in the order of sums.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Differences {
+    /// The positions that have the outcome and are not listed.
+    pub missing: Vec<Position>,
+    /// The listed positions that do not have it.
+    pub extra: Vec<Position>,
+    /// The listed positions that lie outside the box, and were not checked.
+    pub outside: Vec<Position>,
+}
+
+impl Check {
+    fn new(status: Verdict, outcome: Outcome, variables: &[String]) -> Check {
+        Check {
+            status,
+            outcome,
+            variables: variables.to_vec(),
+            counterexample: None,
+            checked_up_to: None,
+            differences: None,
+            stopped: None,
+        }
+    }
+
+    fn refuted(self, counterexample: Counterexample) -> Check {
+        Check {
+            status: Verdict::Refuted,
+            counterexample: Some(counterexample),
+            checked_up_to: None,
+            stopped: None,
+            ..self
+        }
+    }
+}
+
+impl Game {
+    /// Proves or refutes a claim, or says how far it was checked.
+    pub fn check(&self, claim: &Claim, budget: &Budget) -> Result<Check, Error> {
+        if claim.parameter.is_some() && self.kind() != Kind::Board {
+            return refuse(
+                "only a claim about a board is in terms of a parameter",
+                "leave out `--for`",
+            );
+        }
+        if self.kind() != Kind::Piles {
+            return line::check(self, claim, budget);
+        }
+        let question = prover::Claim {
+            text: &claim.text,
+            outcome: claim.outcome,
+            about_start: claim.about_start,
+        };
+        let found = prover::check(self.rules(), &question, budget)?;
+        let variables = match self.start_statement().filter(|_| claim.about_start) {
+            Some(start) => start.binders.iter().map(|binder| binder.name.clone()).collect(),
+            None => self.names().to_vec(),
+        };
+        let check = Check::new(Verdict::Proved, claim.outcome, &variables);
+        Ok(match found.finding {
+            Finding::Proved => check,
+            Finding::Conjectured(max) => Check {
+                status: Verdict::Conjectured,
+                checked_up_to: piles::side(&max),
+                stopped: found.stopped,
+                ..check
+            },
+            Finding::Refuted(wrong) => check.refuted(Counterexample {
+                position: Position::Piles(wrong.position),
+                outcome: Some(wrong.outcome),
+                start: wrong.start,
+                least: wrong.least,
+                quantified_up_to: wrong.quantified_up_to,
+            }),
+        })
+    }
+}

@@ -1,0 +1,254 @@
+//! How many positions of a box have each outcome.
+
+use std::collections::BTreeMap;
+
+use lastmove_prover::Theorem;
+use lastmove_rules::{Budget, Cond, Diagnostic, Expr, Outcome, Stop};
+use lastmove_tables::{self as tables, Options};
+use num_bigint::BigInt;
+use num_traits::Zero;
+use serde::Serialize;
+
+use crate::bounds::{Extent, exact};
+use crate::error::refuse;
+use crate::wire::wire;
+use crate::{Basis, Bounds, Error, Game, Kind, heaps, piles};
+
+/// How to count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// By whichever is quicker.
+    #[default]
+    Auto,
+    /// By computing every position.
+    Table,
+    /// From a theorem.
+    Proof,
+}
+
+/// A question for [`Game::count`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// The box.
+    pub bounds: Bounds,
+    /// A condition: only the positions that meet it are counted.
+    pub filter: Option<String>,
+    /// An expression to add up over the losing positions.
+    pub sum: Option<String>,
+    /// Whether to count by Grundy value too.
+    pub grundy: bool,
+    /// How to count.
+    pub method: Method,
+}
+
+impl Count {
+    /// Counts all positions of a box.
+    pub fn new(bounds: Bounds) -> Count {
+        Count { bounds, filter: None, sum: None, grundy: false, method: Method::Auto }
+    }
+}
+
+/// The result of [`Game::count`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// The count for `P`, for `N`, and for each other outcome that occurs.
+    #[serde(serialize_with = "wire")]
+    pub counts: BTreeMap<Outcome, BigInt>,
+    /// How many positions were not settled, and are in no other count.
+    #[serde(serialize_with = "wire", skip_serializing_if = "Zero::is_zero")]
+    pub unsettled: BigInt,
+    /// The sum over the losing positions, if one was asked for.
+    #[serde(serialize_with = "wire", skip_serializing_if = "Option::is_none")]
+    pub sum: Option<BigInt>,
+    /// The count for each Grundy value that occurs, if that was asked for.
+    #[serde(serialize_with = "wire", skip_serializing_if = "Option::is_none")]
+    pub grundy: Option<BTreeMap<BigInt, BigInt>>,
+    /// How the counts were found.
+    pub basis: Basis,
+    /// The limit that left positions unsettled, if one did.
+    #[serde(serialize_with = "wire", skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stop>,
+}
+
+impl Counts {
+    /// How many positions have this outcome.
+    pub fn of(&self, outcome: Outcome) -> BigInt {
+        self.counts.get(&outcome).cloned().unwrap_or_default()
+    }
+
+    fn new<N: Into<BigInt>>(
+        found: impl IntoIterator<Item = (Outcome, N)>,
+        sum: Option<BigInt>,
+        basis: Basis,
+    ) -> Counts {
+        let mut counts =
+            BTreeMap::from([Outcome::P, Outcome::N].map(|outcome| (outcome, BigInt::ZERO)));
+        counts.extend(
+            found
+                .into_iter()
+                .map(|(outcome, count)| (outcome, count.into()))
+                .filter(|(_, count)| !count.is_zero()),
+        );
+        Counts { counts, unsettled: BigInt::ZERO, sum, grundy: None, basis, stopped: None }
+    }
+}
+
+/// A question, read.
+struct Counter<'a> {
+    game: &'a Game,
+    question: &'a Count,
+    extent: Extent,
+    filter: Option<Cond>,
+    sum: Option<Expr>,
+}
+
+impl Game {
+    /// Counts the positions of a box by outcome. With a theorem the box may have any size.
+    pub fn count(&self, question: &Count, budget: &Budget) -> Result<Counts, Error> {
+        let extent = question.bounds.of(self)?;
+        let filter = question
+            .filter
+            .as_deref()
+            .map(|text| self.rules().parse_claim_over(&extent.names, text))
+            .transpose()?;
+        let sum =
+            question.sum.as_deref().map(|text| self.expression(&extent.names, text)).transpose()?;
+        let counter = Counter { game: self, question, extent, filter, sum };
+        let is_plain = counter.filter.is_none() && counter.sum.is_none();
+        match (self.kind(), question.method) {
+            (Kind::Heaps, _) if is_plain => counter.heaps(budget),
+            (Kind::Piles, Method::Auto) if !question.grundy => {
+                let compute = |budget: &Budget| counter.piles(budget);
+                piles::race(
+                    self,
+                    &counter.extent.max,
+                    compute,
+                    |theorem| counter.deduce(theorem, budget),
+                    budget,
+                )
+            }
+            (Kind::Piles, Method::Proof) if !question.grundy => {
+                let unsettled = |reason: &str| {
+                    Error::Unsettled(format!("{reason}; `--method table` needs none"))
+                };
+                let theorem = self
+                    .prove(piles::patience(budget, 1), budget)?
+                    .ok_or_else(|| unsettled("no theorem was found"))?;
+                counter.deduce(&theorem, budget)?.ok_or_else(|| {
+                    unsettled("the condition or the sum is beyond the theorem's automaton")
+                })
+            }
+            (_, Method::Proof) => refuse("no theorem counts this", "leave out `--method proof`"),
+            (Kind::Piles, _) => counter.piles(budget),
+            _ => counter.one_by_one(budget),
+        }
+    }
+
+    /// Reads an expression in `names`, which for a board hide a parameter.
+    fn expression(&self, names: &[String], text: &str) -> Result<Expr, Error> {
+        let read = self.rules().parse_expr(text)?;
+        if self.kind() == Kind::Board
+            && let Cond::Compare(_, expression, _) =
+                self.rules().parse_claim_over(names, &format!("({text}\n) == 0"))?
+        {
+            return Ok(expression);
+        }
+        Ok(read)
+    }
+}
+
+impl Counter<'_> {
+    fn deduce(&self, theorem: &Theorem, budget: &Budget) -> Result<Option<Counts>, Error> {
+        let [min, max] = [&self.extent.min, &self.extent.max]
+            .map(|corner| corner.iter().map(|n| n.magnitude().clone()).collect::<Vec<_>>());
+        if min.iter().zip(&max).any(|(min, max)| min > max) {
+            return Ok(Some(Counts::new::<u8>(
+                [],
+                self.sum.as_ref().map(|_| BigInt::ZERO),
+                Basis::Computed,
+            )));
+        }
+        let found = theorem.count(&min, &max, self.filter.as_ref(), self.sum.as_ref(), budget)?;
+        Ok(found.map(|found| Counts::new(found.counts, found.sum, Basis::Proved)))
+    }
+
+    fn piles(&self, budget: &Budget) -> Result<Counts, Error> {
+        let ((min, max), rules, options) =
+            (self.extent.words()?, self.game.rules(), Options::default());
+        let (filter, sum) = (self.filter.as_ref(), self.sum.as_ref());
+        if !self.question.grundy {
+            let found = tables::count(rules, &min, &max, filter, sum, &options, budget)?;
+            let counts = Counts::new(
+                Outcome::ALL.into_iter().zip(found.outcomes),
+                found.sum,
+                Basis::Computed,
+            );
+            return Ok(Counts { unsettled: found.unsettled.into(), ..counts });
+        }
+        let found = tables::count_grundy(rules, &min, &max, filter, sum, &options, budget)?;
+        let (lost, won) =
+            found.values.split_first().map_or((0, 0), |(&lost, won)| (lost, won.iter().sum()));
+        let values = found
+            .values
+            .iter()
+            .enumerate()
+            .filter(|value| *value.1 > 0)
+            .map(|(value, &count)| (value.into(), count.into()));
+        Ok(Counts {
+            grundy: Some(values.collect()),
+            ..Counts::new([(Outcome::P, lost), (Outcome::N, won)], found.sum, Basis::Computed)
+        })
+    }
+
+    fn heaps(&self, budget: &Budget) -> Result<Counts, Error> {
+        let mut options = lastmove_heaps::Options::default();
+        options.periods = self.question.method != Method::Table;
+        let (Extent { min, max, .. }, grundy) = (&self.extent, self.question.grundy);
+        let found =
+            lastmove_heaps::count(self.game.rules(), &min[0], &max[0], grundy, &options, budget)?;
+        Ok(Counts {
+            grundy: grundy.then(|| found.grundy.into_iter().collect()),
+            ..Counts::new(found.outcomes, None, heaps::basis(found.basis))
+        })
+    }
+
+    fn one_by_one(&self, budget: &Budget) -> Result<Counts, Error> {
+        let table = self.game.table(&self.question.bounds, self.question.grundy, budget)?;
+        // What was settled before a limit is still counted.
+        let moment = Budget::default().with_time(std::time::Duration::from_millis(200));
+        let budget = if table.stopped().is_some() { &moment } else { budget };
+        let (mut outcomes, mut unsettled, mut total) = ([0u64; 5], 0u64, BigInt::ZERO);
+        let mut values: BTreeMap<BigInt, BigInt> = BTreeMap::new();
+        table.each(budget, |point| {
+            let numbers = exact(point);
+            if !self.filter.as_ref().map_or(Ok(true), |filter| filter.holds(&numbers, budget))? {
+                return Ok::<_, Error>(());
+            }
+            let outcome = table.outcome(point);
+            *outcome.map_or(&mut unsettled, |outcome| &mut outcomes[outcome as usize]) += 1;
+            if let Some(value) = table.grundy(point) {
+                *values.entry(value.into()).or_default() += 1;
+            }
+            if let (Some(sum), Some(Outcome::P)) = (&self.sum, outcome) {
+                let fraction = || {
+                    Diagnostic::new(format!("the term of the sum is no integer at {}", point[0]))
+                };
+                total += sum.eval(&numbers, budget)?.to_integer().ok_or_else(fraction)?;
+            }
+            Ok(())
+        })?;
+        Ok(Counts {
+            unsettled: unsettled.into(),
+            grundy: self.question.grundy.then_some(values),
+            stopped: table.stopped(),
+            ..Counts::new(
+                Outcome::ALL.into_iter().zip(outcomes),
+                self.sum.as_ref().map(|_| total),
+                Basis::Computed,
+            )
+        })
+    }
+}

@@ -1,0 +1,256 @@
+//! A game, and the dispatch of questions to the engine for its kind.
+
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use lastmove_rules::{Budget, Cond, Diagnostic, Grid, Start};
+use num_bigint::BigInt;
+
+use crate::error::refuse;
+use crate::piles::Knowledge;
+use crate::{Answer, Error, Position, Solution, boards, heaps, piles};
+
+/// What a position is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A tuple of natural numbers.
+    Piles,
+    /// Any number of heaps.
+    Heaps,
+    /// A grid of characters.
+    Board,
+}
+
+/// The rules of one game, with its parameters set.
+///
+/// A theorem that has been proved is kept, and shared with clones, so later questions are quick.
+#[derive(Clone)]
+pub struct Game {
+    rules: Arc<lastmove_rules::Game>,
+    pub(crate) knowledge: Arc<Mutex<Knowledge>>,
+}
+
+/// A condition in the rule language, on some named numbers.
+#[derive(Clone, Debug)]
+pub struct Condition {
+    pub(crate) cond: Cond,
+    width: usize,
+}
+
+impl Condition {
+    /// Whether it holds for these values, one for each name.
+    pub fn holds(&self, values: &[BigInt], budget: &Budget) -> Result<bool, Error> {
+        if values.len() != self.width {
+            return refuse("a condition got the wrong number of values", "give one for each name");
+        }
+        Ok(self.cond.holds(values, budget)?)
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Game")
+            .field("source", &self.source())
+            .field("parameters", &self.parameters())
+            .finish()
+    }
+}
+
+impl Game {
+    /// Reads and checks rules. The span of an error or a warning points into `text`.
+    pub fn parse(text: &str) -> Result<Game, Error> {
+        Game::parse_with(text, &[])
+    }
+
+    /// The same, with these values for parameters.
+    pub fn parse_with(text: &str, parameters: &[(String, BigInt)]) -> Result<Game, Error> {
+        Ok(Game::of(lastmove_rules::Game::parse_with(text, parameters)?))
+    }
+
+    /// The same rules with another value for one parameter.
+    pub fn set(&self, name: &str, value: impl Into<BigInt>) -> Result<Game, Error> {
+        Ok(Game::of(self.rules.with_params(&[(name.to_owned(), value.into())])?))
+    }
+
+    fn of(rules: lastmove_rules::Game) -> Game {
+        Game { rules: Arc::new(rules), knowledge: Arc::default() }
+    }
+
+    pub(crate) fn rules(&self) -> &lastmove_rules::Game {
+        &self.rules
+    }
+
+    /// The text of the rules.
+    pub fn source(&self) -> &str {
+        &self.rules.source
+    }
+
+    /// The title, if the rules give one.
+    pub fn title(&self) -> Option<&str> {
+        self.rules.title.as_deref()
+    }
+
+    /// What a position is.
+    pub fn kind(&self) -> Kind {
+        match self.rules.kind {
+            lastmove_rules::Kind::Piles(_) => Kind::Piles,
+            lastmove_rules::Kind::Heaps(_) => Kind::Heaps,
+            lastmove_rules::Kind::Board(_) => Kind::Board,
+        }
+    }
+
+    /// The names of the piles, or of the heap. A board has none.
+    pub fn names(&self) -> &[String] {
+        match &self.rules.kind {
+            lastmove_rules::Kind::Piles(piles) => &piles.names,
+            lastmove_rules::Kind::Heaps(heaps) => std::slice::from_ref(&heaps.name),
+            lastmove_rules::Kind::Board(_) => &[],
+        }
+    }
+
+    /// The players' names, indexed by `Player as usize`.
+    pub fn players(&self) -> &[String; 2] {
+        &self.rules.players
+    }
+
+    /// Each parameter with the value in force, in the order of the rules.
+    pub fn parameters(&self) -> &[(String, BigInt)] {
+        &self.rules.params
+    }
+
+    /// Whether a move or an ending names a player.
+    pub fn is_partizan(&self) -> bool {
+        self.rules.partizan
+    }
+
+    /// Likely slips in the rules.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.rules.warnings
+    }
+
+    /// Reads a condition on `names`, which hide parameters. It may use the rules' defines.
+    pub fn condition(&self, names: &[String], text: &str) -> Result<Condition, Error> {
+        Ok(Condition { cond: self.rules.parse_claim_over(names, text)?, width: names.len() })
+    }
+
+    /// Reads a position: `9,12` or `(9, 12)` for piles and heaps, and `xo./.ox` for a board.
+    pub fn position(&self, text: &str) -> Result<Position, Error> {
+        match self.kind() {
+            Kind::Board => Ok(Position::Board(Grid::parse(text)?.to_string())),
+            Kind::Heaps if text.trim() == "()" => Ok(Position::Heaps(Vec::new())),
+            Kind::Heaps => Ok(Position::Heaps(crate::numbers(text)?)),
+            Kind::Piles => {
+                let numbers = crate::numbers(text)?;
+                self.expect_piles(numbers.len())?;
+                Ok(Position::Piles(numbers))
+            }
+        }
+    }
+
+    /// Reads a list of positions, or of single heaps: CSV with or without a header, or text such
+    /// as `(1,2), (3,5) and (4,7)`. For a board, the numbers are values of its parameter.
+    pub fn positions(&self, text: &str) -> Result<Vec<Position>, Error> {
+        let list = lastmove_rules::parse_list(text, self.names().len().max(1))?;
+        Ok(list.into_iter().map(|numbers| self.numbered(numbers)).collect())
+    }
+
+    /// The position with these numbers.
+    pub(crate) fn numbered(&self, numbers: Vec<BigInt>) -> Position {
+        if self.kind() == Kind::Heaps { Position::Heaps(numbers) } else { Position::Piles(numbers) }
+    }
+
+    fn expect_piles(&self, given: usize) -> Result<(), Error> {
+        let names = self.names();
+        if given == names.len() {
+            return Ok(());
+        }
+        let has = crate::explain::counted(names.len(), "pile");
+        refuse(
+            format!("this game has {has}, but the position has {given}"),
+            format!("write it as {}", names.join(",")),
+        )
+    }
+
+    pub(crate) fn start_statement(&self) -> Option<&Start> {
+        match &self.rules.kind {
+            lastmove_rules::Kind::Piles(piles) => piles.start.as_ref(),
+            lastmove_rules::Kind::Heaps(heaps) => heaps.start.as_ref(),
+            lastmove_rules::Kind::Board(_) => None,
+        }
+    }
+
+    /// The starting position. It is an error if the rules give none, or a family of them.
+    pub fn start(&self) -> Result<Position, Error> {
+        if let Some(board) = self.rules.board() {
+            return Ok(Position::Board(board.start_grid().to_string()));
+        }
+        let example: Vec<String> =
+            (0..self.names().len()).map(|pile| (9 + 3 * pile).to_string()).collect();
+        let help = format!("give a position, such as {}", example.join(","));
+        match self.start_statement() {
+            None => refuse("the rules have no `start`", help),
+            Some(start) if start.binders.is_empty() => {
+                let budget = Budget::default().with_time(std::time::Duration::from_millis(500));
+                Ok(self.numbered(start.position(&[], &budget)?))
+            }
+            Some(start) => Err(Diagnostic::new("the start is a family of positions")
+                .at(start.span)
+                .help(help)
+                .into()),
+        }
+    }
+
+    /// Describes all losing positions, proves it if it can, and gives the strategy. For a board it
+    /// solves the start.
+    ///
+    /// A limit is no error: the solution then says what is known so far. Without a time limit,
+    /// the search for a theorem about piles gives up after 30 seconds.
+    pub fn solve(&self, budget: &Budget) -> Result<Solution, Error> {
+        let mut solution = match self.kind() {
+            Kind::Piles => piles::solve(self, budget)?,
+            Kind::Heaps => heaps::solve(self, budget)?,
+            Kind::Board => return boards::solve(self, budget),
+        };
+        if self.start_statement().is_some_and(|start| start.binders.is_empty()) {
+            // The start is usually the question, so it gets a moment even if the time is up.
+            let moment = Budget::default()
+                .with_memory(budget.memory())
+                .with_time(std::time::Duration::from_millis(200));
+            let budget = if budget.check().is_ok() { budget } else { &moment };
+            solution.start = match self.start().and_then(|start| self.ask(&start, budget)) {
+                Err(error @ Error::Input(_)) => return Err(error),
+                result => result.ok(),
+            };
+        }
+        Ok(solution)
+    }
+
+    /// Solves a board for every value of the parameter that sets its length.
+    pub fn solve_for(&self, parameter: &str, budget: &Budget) -> Result<Solution, Error> {
+        if self.kind() != Kind::Board {
+            let help = format!(
+                "make `{parameter}` a further pile, or solve each value with `lastmove sweep`"
+            );
+            return refuse("only a board is solved in terms of a parameter", help);
+        }
+        boards::solve_for(self, parameter, budget)
+    }
+
+    /// Says who wins a position, and with which moves. A theorem is used where the position is too
+    /// large to work out.
+    pub fn ask(&self, position: &Position, budget: &Budget) -> Result<Answer, Error> {
+        match (self.kind(), position) {
+            (Kind::Piles, Position::Piles(numbers)) => {
+                self.expect_piles(numbers.len())?;
+                piles::ask(self, numbers, budget)
+            }
+            (Kind::Heaps, Position::Heaps(numbers)) => heaps::ask(self, numbers, budget),
+            (Kind::Board, Position::Board(rows)) => boards::ask(self, &Grid::parse(rows)?, budget),
+            _ => refuse(
+                "this is a position of another kind of game",
+                "read it with `Game::position`",
+            ),
+        }
+    }
+}
