@@ -227,6 +227,17 @@ impl<'a> Evidence<'a> {
         indices.filter(|&i| self.points.labels[i] == label).collect()
     }
 
+    /// Whether the members are a few points near the origin.
+    pub fn is_handful(&self) -> bool {
+        let reach = self.max.iter().copied().max().unwrap_or(0) / 2;
+        let mut members = self.points.iter().filter(|point| point.1);
+        let mut distinct = Points::new(self.piles());
+        members.all(|(point, _)| {
+            distinct.insert(point, true);
+            distinct.len() <= 16 && point.iter().all(|&x| x <= reach)
+        })
+    }
+
     /// About `size` points: the witnesses, both labels evenly, and near misses of the rarer label.
     pub fn sample(&self, size: usize) -> Points {
         let mut sample = Points::new(self.piles());

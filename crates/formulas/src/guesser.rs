@@ -68,15 +68,16 @@ const fn stage(
     Stage { method, breadth, width, good_enough, steps }
 }
 
-const STAGES: [Stage; 8] = [
-    stage(Method::Greedy, Breadth::Narrow, 2, 9, [1_000, 3_000, 20_000]),
-    stage(Method::Greedy, Breadth::Middle, 2, 26, [1_500, 8_000, 50_000]),
-    stage(Method::Polish, Breadth::Middle, 2, 60, [0, 4_000, 40_000]),
-    stage(Method::Symmetric, Breadth::Middle, 3, 30, [0, 6_000, 50_000]),
-    stage(Method::Careful, Breadth::Narrow, 3, 32, [0, 5_000, 50_000]),
-    stage(Method::Careful, Breadth::Middle, 3, 40, [0, 10_000, 120_000]),
-    stage(Method::Greedy, Breadth::Wide, 3, 32, [0, 0, 80_000]),
-    stage(Method::Careful, Breadth::Wide, 4, 50, [0, 0, 150_000]),
+const STAGES: [Stage; 9] = [
+    stage(Method::Greedy, Breadth::Narrow, 2, 9, [1_000, 3_000, 10_000]),
+    stage(Method::Greedy, Breadth::Middle, 2, 26, [1_500, 8_000, 30_000]),
+    stage(Method::Polish, Breadth::Middle, 2, 30, [0, 3_000, 20_000]),
+    stage(Method::Symmetric, Breadth::Middle, 3, 30, [0, 5_000, 25_000]),
+    stage(Method::Careful, Breadth::Narrow, 3, 32, [0, 4_000, 25_000]),
+    stage(Method::Careful, Breadth::Middle, 3, 40, [0, 8_000, 60_000]),
+    stage(Method::Greedy, Breadth::Wide, 3, 32, [0, 0, 50_000]),
+    stage(Method::Careful, Breadth::Wide, 4, 50, [0, 0, 80_000]),
+    stage(Method::Polish, Breadth::Middle, 3, 40, [0, 2_000, 20_000]),
 ];
 
 /// The sample grows no further than this.
@@ -106,7 +107,7 @@ impl Guesser<'_> {
         for (index, stage) in STAGES.iter().enumerate() {
             while let Some(shape) = shapes.next_if(|shape| shape.after_stages <= index) {
                 if self.cost > 40 {
-                    work.allow(effort.pick([1_000_000, 30_000_000, 600_000_000]));
+                    work.allow(effort.pick([1_000_000, 250_000_000, 1_000_000_000]));
                     if let Some(formula) = (shape.fit)(self.evidence, work) {
                         self.hints.extend(formula.atoms().iter().map(|atom| atom.term.clone()));
                         self.hints.sort();
@@ -125,17 +126,27 @@ impl Guesser<'_> {
                     }
                 }
             }
-            let steps = patience * effort.pick(stage.steps);
+            let share = if stage.method == Method::Greedy && stage.breadth < Breadth::Wide {
+                1000
+            } else {
+                patience
+            };
+            let steps = share * effort.pick(stage.steps);
             if steps > 0 && self.cost > stage.good_enough && work.check().is_ok() {
                 let survey = survey.get_or_insert_with(|| Survey::new(self.evidence, &self.sample));
-                work.allow(steps);
-                self.search(stage, survey, work);
+                self.search(stage, steps, survey, work);
             }
         }
     }
 
     /// Searches, adds the points that the result gets wrong to the sample, and searches again.
-    fn search(&mut self, stage: &Stage, survey: &Survey, work: &mut Work) -> Option<()> {
+    fn search(
+        &mut self,
+        stage: &Stage,
+        steps: usize,
+        survey: &Survey,
+        work: &mut Work,
+    ) -> Option<()> {
         let longest = self.evidence.problem.effort.pick([120, 250, 500]);
         let symmetric = stage.method == Method::Symmetric;
         let draft = self.best.clone().filter(|best| best.cost() < 2 * longest);
@@ -144,6 +155,9 @@ impl Guesser<'_> {
         {
             return None;
         }
+        // The first library is not charged for, or it might leave no steps to search it.
+        let mut steps = Some(steps);
+        work.allow(usize::MAX);
         while self.sample.len() < LARGEST_SAMPLE {
             let bound = self.cost.min(longest);
             let mut library = Library::new(
@@ -154,6 +168,9 @@ impl Guesser<'_> {
                 stage.breadth,
                 work,
             )?;
+            if let Some(steps) = steps.take() {
+                work.allow(steps);
+            }
             if symmetric {
                 library.keep_symmetric();
             }

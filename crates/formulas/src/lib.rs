@@ -88,9 +88,9 @@ pub enum Vocabulary {
 /// How much work a guess may take. The caps count steps, so results do not depend on the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Effort {
-    /// A few milliseconds.
+    /// A millisecond for an easy set, and about ten for a hard one.
     Quick,
-    /// Tens of milliseconds.
+    /// Up to about a tenth of a second, and more to read a large box of two piles.
     Normal,
     /// About a second.
     Thorough,

@@ -122,14 +122,19 @@ impl Line {
 
 /// The simplest quadratic irrational near a value of about 1 or more, if it is no coincidence.
 fn simplest_quadratic(value: f64, error: f64) -> Option<Surd> {
-    if !(0.5..1000.0).contains(&value) {
-        return None;
-    }
+    quadratics(value, error, 0.5).first().copied()
+}
+
+/// The quadratic irrationals near a value, the simplest first, until a simpler fraction is near it
+/// or the number of matches expected by chance passes `chances`.
+pub(crate) fn quadratics(value: f64, error: f64, chances: f64) -> Vec<Surd> {
+    let mut found = Vec::new();
     let mut chance = 0.0;
-    for height in 1..=60_i64 {
+    for height in (1..=60_i64).filter(|_| (0.5..1000.0).contains(&value)) {
         let multiple = value * height as f64;
-        if (multiple - multiple.round()).abs() <= error * height as f64 {
-            return None;
+        let rational = (multiple - multiple.round()).abs() <= error * height as f64;
+        if chance > chances || (rational && (chances < 1.0 || height == 1)) {
+            break;
         }
         // The equation a x^2 + b x + c = 0, where the other root is about `shift / a`.
         for a in 1..=(height + 1) / 2 {
@@ -139,15 +144,11 @@ fn simplest_quadratic(value: f64, error: f64) -> Option<Surd> {
                 let c = -(a as f64 * value * value + b as f64 * value).round() as i64;
                 let derivative = 2.0 * a as f64 * value + b as f64;
                 let root = Surd::new(-b, derivative.signum() as i64, b * b - 4 * a * c, 2 * a);
-                if root.is_some_and(|root| (root.approximate() - value).abs() <= error) {
-                    return root;
-                }
+                let near = |root: &Surd| (root.approximate() - value).abs() <= error;
+                found.extend(root.filter(|root| near(root) && !found.contains(root)));
                 chance += 2.0 * error * derivative.abs();
             }
         }
-        if chance > 0.5 {
-            break;
-        }
     }
-    None
+    found
 }

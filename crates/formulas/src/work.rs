@@ -11,7 +11,7 @@ impl Effort {
     }
 }
 
-/// Steps left, each worth a nanosecond or two.
+/// Steps left, each worth a few nanoseconds.
 pub(crate) struct Work<'a> {
     budget: &'a Budget,
     left: usize,

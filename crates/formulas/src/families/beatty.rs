@@ -8,7 +8,7 @@ use num_integer::Integer;
 
 use super::{Breadth, Library};
 use crate::Vocabulary;
-use crate::slopes::rays;
+use crate::slopes::{quadratics, rays};
 use crate::syntax::{Function, MAX, MIN, Surd, Term};
 
 static FIBONACCI: Function = Function::new("is_fibonacci", 6, |x| {
@@ -51,12 +51,13 @@ pub(super) fn offer(library: &mut Library) {
             }
         }
         for [a, b] in library.pairs().into_iter().take(3) {
-            terms.extend([b.minus(&a.scaled(surd)), a.minus(&b.scaled(surd))]);
-            if let ([x, y], Term::Call(..)) = (&piles[..], &a) {
-                terms.push(a.minus(&x.distance(y).scaled(surd)));
-            }
+            terms.push(b.minus(&a.scaled(surd)));
+            terms.push(match (&piles[..], &a) {
+                ([x, y], Term::Call(..)) => a.minus(&x.distance(y).scaled(surd)),
+                _ => a.minus(&b.scaled(surd)),
+            });
         }
-        library.add_best(field(surd), terms, library.pick([4, 12, 24]));
+        library.add_best(field(surd), terms, library.pick([6, 12, 24]));
     }
     if let [a, b] = &piles[..] {
         for block in 1..=library.pick([1, 2, 4]) {
@@ -95,10 +96,18 @@ fn members(library: &mut Library, piles: &[Term; 2]) -> Vec<[i64; 2]> {
 fn pairs(library: &mut Library, piles: [Term; 2]) {
     let mut terms = Vec::new();
     for ray in rays(&members(library, &piles)) {
-        let Some(slope) = ray.exact.filter(|&slope| library.allows(field(slope))) else { continue };
+        // Fitting every point exactly is a far sharper test of a slope than least squares.
+        let mut slopes = quadratics(ray.slope, ray.error, library.pick([2.0, 20.0, 60.0]));
+        slopes.retain(|&slope| library.allows(field(slope)));
+        let simplicity = |slope: Surd| slope.cost().min(slope.plus(-1).inverse().cost());
+        slopes.sort_by_key(|&slope| (Some(slope) != ray.exact, simplicity(slope)));
+        let mut wanted = if ray.exact.is_some() { 1 } else { 3 };
         let [small, large] = sides(library, &piles, ray.steep);
         let far = &ray.points[ray.points.len() / 5..];
-        for multiple in (1..=library.pick([1, 3, 6])).filter(|&q| (q as f64) < ray.slope) {
+        let most = library.pick([1, 3, 6]);
+        let multiples = (1..=most).filter(|&q| (q as f64) < ray.slope);
+        let trials = slopes.iter().flat_map(|&slope| multiples.clone().map(move |q| (slope, q)));
+        for (slope, multiple) in trials {
             let index = match &small {
                 Term::Call(..) if multiple == 1 => piles[0].distance(&piles[1]),
                 _ => large.minus(&small.times(multiple)),
@@ -106,10 +115,12 @@ fn pairs(library: &mut Library, piles: [Term; 2]) {
             let factor = slope.plus(-multiple).inverse();
             let points: Vec<[i64; 2]> =
                 far.iter().map(|p| [p[1] - multiple * p[0], p[0]]).collect();
-            let found = by_classes(&points, &index, factor, library.pick([2, 4, 6]));
-            library.steps += 20_000 + 200 * points.len();
+            let classes = if Some(slope) == ray.exact { library.pick([2, 4, 6]) } else { 1 };
+            let found = by_classes(&points, &index, factor, classes);
+            library.steps += 2000 + 20_000 * found.len() + 20 * points.len();
             terms.extend(found.iter().map(|floor| (field(slope), small.minus(floor))));
-            if !found.is_empty() {
+            wanted -= usize::from(!found.is_empty());
+            if wanted == 0 {
                 break;
             }
         }

@@ -61,7 +61,7 @@ fn moduli(library: &Library) -> Vec<i64> {
     moduli.extend((3..=12).filter(|d| periods.iter().any(|period| period % d == 0)));
     let short = library.evidence.max.iter().all(|&max| max < 24);
     moduli.extend(3..=library.pick([if short { 4 } else { 2 }, 6, 10]));
-    let constants = library.evidence.constants.iter().rev().take(library.pick([0, 2, 6]));
+    let constants = library.evidence.constants.iter().rev().take(library.pick([1, 2, 6]));
     moduli.extend(constants.flat_map(|&c| [c, c + 1]));
     let mut distinct = Vec::new();
     for modulus in moduli {
@@ -163,8 +163,11 @@ fn quotients(library: &mut Library, moduli: &[i64]) {
         for a in &piles[..j] {
             for &m in moduli {
                 let (p, q) = (a.over(m), b.over(m));
-                terms.extend([p.minus(&q), a.modulo(m).minus(&b.modulo(m))]);
-                terms.extend([a.modulo(m).minus(b), b.modulo(m).minus(a)]);
+                terms.push(p.minus(&q));
+                terms.extend((m > 2).then(|| a.modulo(m).minus(&b.modulo(m))));
+                terms.extend(
+                    [a.modulo(m).minus(b), b.modulo(m).minus(a)].into_iter().filter(|_| m > 2),
+                );
                 terms.push(Term::sum([(p.clone(), 1), (q.clone(), 1)], 0).modulo(2));
                 terms.push(Term::sum([(p, 1), (b.clone(), 1)], 0).modulo(2));
                 terms.push(Term::sum([(q, 1), (a.clone(), 1)], 0).modulo(2));

@@ -21,7 +21,7 @@ use crate::survey::Survey;
 use crate::syntax::{Atom, Formula, MAX, MIN, Term};
 use crate::work::Work;
 
-/// Every family.
+/// Every family. The first is enough for a handful of points.
 const FAMILIES: &[fn(&mut Library)] = &[
     linear::offer,
     parities::offer,
@@ -79,13 +79,15 @@ impl<'a> Library<'a> {
             steps: 0,
         };
         work.spend(1)?;
-        for family in FAMILIES {
+        let finite = evidence.piles() > 1 && evidence.is_handful();
+        for family in &FAMILIES[..if finite { 1 } else { FAMILIES.len() }] {
             family(&mut library);
             work.spend(std::mem::take(&mut library.steps));
             work.hold(library.columns.len() * sample.len() * 10)?;
         }
         hints.iter().take(40).for_each(|term| library.add(Vocabulary::Linear, term.clone()));
         library.settle();
+        library.columns.retain(|column| !finite || column.is_plain());
         Some(library)
     }
 

@@ -2,7 +2,7 @@
 
 use super::bits::{Bits, entropy};
 use crate::evidence::{Evidence, Points};
-use crate::syntax::{Atom, Term, Values};
+use crate::syntax::{ABS, Atom, MAX, MIN, Term, Values};
 
 /// How many points of each label, `[yes, no]`, share one value of a term.
 pub(crate) type Tally = [u16; 2];
@@ -43,6 +43,17 @@ impl Column {
     pub fn tabulate(term: Term, sample: &Points) -> Column {
         let values = term.values(sample);
         Column::new(term, &values)
+    }
+
+    /// Whether the term is so simple that a few points are reason enough to use it.
+    pub fn is_plain(&self) -> bool {
+        match &self.term {
+            Term::Sum(parts, _) => {
+                self.cost <= 10 && parts.iter().all(|part| matches!(part, (Term::Pile(_), -1 | 1)))
+            }
+            Term::Call(function, _) => self.cost <= 10 && [&ABS, &MIN, &MAX].contains(function),
+            _ => self.cost <= 3,
+        }
     }
 
     /// The column of this term's remainder.

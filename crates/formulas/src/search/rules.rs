@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::scan::{Finds, Literal, OVERHEAD, scan};
-use super::{Bits, Search, Task};
+use super::{Bits, Column, Search, Task};
 use crate::syntax::{Formula, JOIN, Term};
 
 /// The most atoms in a rule.
@@ -64,11 +64,15 @@ impl Search<'_, '_> {
         if let Some(finds) = self.finds.get(task) {
             return Some(finds.clone());
         }
-        let columns = &self.library.columns;
+        // Among many terms, some far-fetched one would single out a few points by chance.
+        let few =
+            self.library.evidence.piles() > 1 && (task.yes.count() <= 4 || task.no.count() <= 2);
+        let columns: Vec<&Column> =
+            self.library.columns.iter().filter(|column| !few || column.is_plain()).collect();
         let points = (task.yes.count() + task.no.count()) as usize;
         let steps = |values: usize| 30 + points + values + 10 * values.min(points);
         self.work.spend(5000 + columns.iter().map(|c| steps(c.values.len())).sum::<usize>())?;
-        let finds = Rc::new(scan(columns, task, self.width, &self.logs, self.library.evidence));
+        let finds = Rc::new(scan(&columns, task, self.width, &self.logs, self.library.evidence));
         self.finds.insert(task.clone(), finds.clone());
         Some(finds)
     }

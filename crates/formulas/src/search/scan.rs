@@ -157,7 +157,7 @@ impl Scores<'_> {
 
 /// Finds up to `width` pure atoms, and a few more partial ones. `logs[n]` is the logarithm of `n`.
 pub(super) fn scan(
-    columns: &[Column],
+    columns: &[&Column],
     task: &Task,
     width: usize,
     logs: &[f32],
@@ -203,7 +203,7 @@ pub(super) fn scan(
         }
     }
     let mut literal = |choice: &Choice| {
-        let column = &columns[choice.column];
+        let column = columns[choice.column];
         count(column, &mut seen);
         let mut sides = [Vec::new(), Vec::new()];
         for &(class, tally) in &seen {

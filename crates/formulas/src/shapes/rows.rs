@@ -44,7 +44,7 @@ fn read(
         for x in 0..length {
             point[long] = x;
             labels.push(evidence.member(&point));
-            work.spend(20)?;
+            work.spend(50)?;
         }
         point[long] = 0;
         let row = Periodic::fit(&labels)?;

@@ -23,13 +23,16 @@ const MOST_EXCEPTIONS: usize = 5000;
 
 pub(super) fn fit(evidence: &Evidence, work: &mut Work) -> Option<Formula> {
     let [width, height] = evidence.max[..] else { return None };
-    let largest = width.min(height).min(evidence.problem.effort.pick([96, 512, 4096]));
+    let largest = width.min(height).min(evidence.problem.effort.pick([96, 2048, 4096]));
     for halvings in (0..7).rev() {
         let side = largest >> halvings;
         if side >= 96 || (halvings == 0 && side >= 24) {
-            let formula = Square::read(evidence, side, work)?.describe(work);
+            let square = Square::read(evidence, side, work)?;
+            let formula = square.describe(work);
+            // Intricate sectors are dense. A sparse set is not worth reading much further.
+            let hopeless = side >= 256 && 40 * square.rare() < square.labels.len();
             let fits = |f: &Formula| evidence.errors(f, work).is_some_and(|wrong| wrong.is_empty());
-            if halvings == 0 || formula.as_ref().is_some_and(fits) {
+            if halvings == 0 || hopeless || formula.as_ref().is_some_and(fits) {
                 return formula;
             }
         }
@@ -63,6 +66,12 @@ impl Square {
             work.spend(10 * side as usize)?;
         }
         Some(Square { side, labels, depth: (side / 3).min(400) })
+    }
+
+    /// How many points have the rarer label.
+    fn rare(&self) -> usize {
+        let members = self.labels.iter().filter(|&&label| label).count();
+        members.min(self.labels.len() - members)
     }
 
     fn label(&self, [x, y]: [i64; 2]) -> Option<bool> {

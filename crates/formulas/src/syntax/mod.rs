@@ -9,4 +9,4 @@ mod term;
 
 pub(crate) use formula::{Atom, Formula, JOIN, SPLIT, Values};
 pub(crate) use surd::Surd;
-pub(crate) use term::{Function, MAX, MIN, Notation, Term, number_cost};
+pub(crate) use term::{ABS, Function, MAX, MIN, Notation, Term, number_cost};

@@ -1,6 +1,6 @@
 //! Formulas as text in the rule language, worded as a textbook would.
 
-use super::{Atom, Formula, Notation, Surd, Term, Values};
+use super::{ABS, Atom, Formula, Notation, Surd, Term, Values};
 
 impl Formula {
     /// The text, given a name for each pile.
@@ -71,11 +71,15 @@ impl Printer<'_> {
         match (term, values) {
             _ if term.is_test() && values.contains(1) == *inside => self.term(term),
             _ if term.is_test() => format!("not {}", self.term(term)),
+            (Term::Call(..), Values::Range(0, 0)) => self.comparison(unsigned(term), equals, 0),
+            (Term::Call(..), Values::Range(1, i64::MAX)) if unsigned(term) != term => {
+                self.comparison(unsigned(term), "!=", 0)
+            }
             (Term::Mod(inner, 2), &Values::Range(low, high)) if low == high => {
-                format!("{}({})", if low == 0 { "even" } else { "odd" }, self.term(inner))
+                format!("{}({})", if low == 0 { "even" } else { "odd" }, self.term(unsigned(inner)))
             }
             (Term::Mod(inner, modulus), Values::Range(0, 0)) if *inside => {
-                format!("{modulus} divides {}", self.term(inner))
+                format!("{modulus} divides {}", self.term(unsigned(inner)))
             }
             (_, &Values::Range(low, high)) if low == high => self.comparison(term, equals, low),
             (_, Values::Range(i64::MIN, 0)) if term.is_natural() => {
@@ -231,6 +235,14 @@ impl Printer<'_> {
             _ => false,
         };
         if compound { format!("({})", self.term(term)) } else { self.term(term) }
+    }
+}
+
+/// The term without an outer `abs`.
+fn unsigned(term: &Term) -> &Term {
+    match term {
+        Term::Call(function, arguments) if **function == ABS => &arguments[0],
+        _ => term,
     }
 }
 

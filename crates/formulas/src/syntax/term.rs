@@ -247,7 +247,9 @@ impl Term {
             Term::Quotient(term, divisor) => term.cost() + 5 + number_cost(*divisor),
             Term::Scaled(term, factor) => term.cost() + 4 + factor.cost(),
             Term::Call(function, arguments) => {
-                function.cost + arguments.iter().map(Term::cost).sum::<u32>()
+                // Of two numbers, a nim-sum is seldom more than an odd way to compare them.
+                let pair = matches!(function.notation, Notation::Infix) && arguments.len() == 2;
+                function.cost + 8 * u32::from(pair) + arguments.iter().map(Term::cost).sum::<u32>()
             }
             Term::Indicator(formula) => formula.cost() + 8,
         }
