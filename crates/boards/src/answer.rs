@@ -125,6 +125,8 @@ pub struct Run {
 }
 
 /// A winning strategy: whatever the opponent does to some cells, do the same to their partners.
+///
+/// Symbols that no pattern reads count as the same: `argument` says so where moves write several.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Pairing {

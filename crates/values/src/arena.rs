@@ -45,6 +45,8 @@ pub(crate) struct Node {
     pub stops: [Value; 2],
     /// [`Dyadic::rank`] of each stop.
     pub ranks: [i64; 2],
+    /// See [`Forms::size`].
+    pub size: u32,
 }
 
 /// How deep an operation recurses before it sets the rest aside, to be done first.
@@ -83,7 +85,8 @@ pub struct Forms {
     /// The options of [`Value::DRAFT`], and the comparisons with it.
     pub(crate) draft: [Vec<Value>; 2],
     pub(crate) draft_order: FxHashMap<(Value, Value), bool>,
-    steps: u32,
+    steps: u64,
+    last_step: u64,
 }
 
 impl Default for Forms {
@@ -117,6 +120,7 @@ impl Forms {
             draft: Default::default(),
             draft_order: FxHashMap::default(),
             steps: 0,
+            last_step: u64::MAX,
         };
         forms.integer(0);
         forms.push(Shape::Listed([0; 3]), [Value::ZERO; 2]);
@@ -130,7 +134,7 @@ impl Forms {
         }
         let value = Value(self.nodes.len() as u32);
         let shape = Shape::Number(self.numbers.len() as u32);
-        self.nodes.push(Node { shape, stops: [value; 2], ranks: [number.rank(); 2] });
+        self.nodes.push(Node { shape, stops: [value; 2], ranks: [number.rank(); 2], size: 1 });
         self.number_bytes += 160 + number.numerator().bits() / 4;
         self.numbers.push(number.clone());
         self.by_number.insert(number, value);
@@ -175,6 +179,26 @@ impl Forms {
         Ok(options)
     }
 
+    /// How many braces and leaves the written form has, up to `u32::MAX`.
+    pub fn size(&self, value: Value) -> u32 {
+        self.node(value).size
+    }
+
+    /// The left and right stops times 2^32, rounded down, and clamped to the range of the type.
+    pub fn scaled_stops(&self, value: Value) -> [i64; 2] {
+        self.node(value).ranks
+    }
+
+    /// The steps of work done so far.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Makes operations fail with [`Stop::Time`] soon after this many further steps.
+    pub fn allow_steps(&mut self, steps: u64) {
+        self.last_step = self.steps.saturating_add(steps);
+    }
+
     /// An estimate of the memory held, in bytes.
     pub fn bytes(&self) -> u64 {
         let pairs = self.order.capacity() + self.sums.capacity() + self.draft_order.capacity();
@@ -190,7 +214,7 @@ impl Forms {
     /// Counts a step of work, and now and then looks at the budget.
     #[inline]
     pub(crate) fn step(&mut self, budget: &Budget) -> Result<(), Stop> {
-        self.steps = self.steps.wrapping_add(1);
+        self.steps += 1;
         if self.steps.is_multiple_of(1024) { self.poll(budget) } else { Ok(()) }
     }
 
@@ -198,6 +222,9 @@ impl Forms {
     fn poll(&self, budget: &Budget) -> Result<(), Stop> {
         if self.nodes.len().max(self.options.len()) > 1 << 31 {
             return Err(Stop::Memory);
+        }
+        if self.steps > self.last_step {
+            return Err(Stop::Time);
         }
         // A table that grows holds its old and its new storage for a moment.
         budget.fits(u128::from(self.bytes()) * 2)?;
@@ -210,7 +237,11 @@ impl Forms {
 
     fn push(&mut self, shape: Shape, stops: [Value; 2]) -> Value {
         let ranks = stops.map(|stop| self.node(stop).ranks[0]);
-        self.nodes.push(Node { shape, stops, ranks });
+        let mut node = Node { shape, stops, ranks, size: 1 };
+        for &option in Player::BOTH.iter().flat_map(|&player| &self.options[span(shape, player)]) {
+            node.size = node.size.saturating_add(self.size(option));
+        }
+        self.nodes.push(node);
         Value(self.nodes.len() as u32 - 1)
     }
 
@@ -261,7 +292,7 @@ impl Forms {
 
     /// The stored options of `player`; a leaf has none.
     pub(crate) fn listed(&self, value: Value, player: Player) -> &[Value] {
-        &self.options[span(self.node(value), player)]
+        &self.options[span(self.node(value).shape, player)]
     }
 
     /// The option of `player` with this index.
@@ -318,7 +349,7 @@ impl Forms {
         let (nodes, options) = (&self.nodes, &self.options);
         self.by_options.insert_unique(hash, value, |value| {
             let node = &nodes[value.0 as usize];
-            FxBuildHasher.hash_one(Player::BOTH.map(|player| &options[span(node, player)]))
+            FxBuildHasher.hash_one(Player::BOTH.map(|player| &options[span(node.shape, player)]))
         });
         value
     }
@@ -343,8 +374,8 @@ impl Forms {
     }
 }
 
-fn span(node: &Node, player: Player) -> Range<usize> {
-    match node.shape {
+fn span(shape: Shape, player: Player) -> Range<usize> {
+    match shape {
         Shape::Listed(at) => at[player as usize] as usize..at[player as usize + 1] as usize,
         _ => 0..0,
     }

@@ -1,0 +1,214 @@
+//! The cutting argument for one position.
+//!
+//! If the opponent has no move across a line, and no `where` pattern lies across it, a player can
+//! give up the moves across it and play the two sides as a sum. What that player wins in the sum of
+//! the pieces is won on the board. Pieces are valued by rising width, and equal pieces once.
+
+use std::ops::ControlFlow;
+
+use lastmove_rules::{Grid, Player};
+use lastmove_values::Value;
+use rustc_hash::FxHashMap;
+
+use super::bound::{Bounds, Chain};
+use crate::meter::Halt;
+use crate::search::Search;
+use crate::shape::Shape;
+use crate::{Axis, Cut, Play, Run, plain};
+
+/// How many kinds of piece the argument names.
+const NAMED_PIECES: usize = 12;
+
+/// A position as a row of lines, with the values of its pieces up to some width.
+pub(crate) struct Strip {
+    player: Player,
+    axis: Axis,
+    /// For each line a number, equal for equal lines.
+    lines: Vec<u32>,
+    /// The same for each piece of the greatest width, by its start.
+    widest: Vec<u32>,
+    /// The values by width less one, and start.
+    values: Vec<Vec<Value>>,
+    /// The greatest width with which the search for a partition has been made.
+    tried: usize,
+}
+
+/// A partition that shows a win.
+#[derive(Clone)]
+pub(crate) struct Proof {
+    pub player: Player,
+    axis: Axis,
+    chain: Chain,
+    values: Vec<Value>,
+}
+
+impl Strip {
+    pub fn new(grid: &Grid, player: Player, axis: Axis) -> Strip {
+        let mut numbers = FxHashMap::default();
+        let number = |line: usize| {
+            let next = numbers.len() as u32;
+            *numbers.entry(axis.slice(grid, line..line + 1).cells).or_insert(next)
+        };
+        let lines: Vec<_> = (0..axis.length(grid)).map(number).collect();
+        Strip { player, axis, widest: vec![0; lines.len()], lines, values: Vec::new(), tried: 0 }
+    }
+
+    /// Values wider pieces and looks for a partition; `None` in the outer layer once the quota has
+    /// ended or no piece can be wider.
+    pub fn advance(
+        &mut self,
+        search: &mut Search,
+        grid: &Grid,
+        quota: u64,
+    ) -> Result<Option<Option<Proof>>, Halt> {
+        let length = self.lines.len();
+        let target = (self.tried * 3 / 2).max(self.tried + 1).min(length - 1);
+        search.within(quota, |search| {
+            while self.values.len() < target {
+                self.widen(search, grid)?;
+            }
+            Ok(())
+        })?;
+        let width = self.values.len();
+        if width == self.tried {
+            return Ok(None);
+        }
+        let piece = |start: usize, width: usize| Some(self.values[width - 1][start]);
+        let scan = quota.saturating_add(64 * length as u64 * width.min(16) as u64);
+        let found = search.within(scan, |search| {
+            Bounds::new(search, self.player, (length, width), piece)?.best(search, length)
+        })?;
+        let Some(chain) = found else { return Ok(None) };
+        self.tried = width;
+        Ok(Some(chain.map(|chain| {
+            let mut start = 0;
+            let values = chain.links.iter().map(|link| {
+                start += link.width;
+                self.values[link.width - 1][start - link.width]
+            });
+            Proof { player: self.player, axis: self.axis, values: values.collect(), chain }
+        })))
+    }
+
+    fn widen(&mut self, search: &mut Search, grid: &Grid) -> Result<(), Halt> {
+        let width = self.values.len() + 1;
+        search.meter.fits(self.lines.len() * (4 * width + 64))?;
+        let mut pieces = FxHashMap::default();
+        let (mut numbers, mut values) = (Vec::new(), Vec::new());
+        for (start, key) in self.widest.iter().zip(&self.lines[width - 1..]).enumerate() {
+            if !pieces.contains_key(&key) {
+                let terms = search.parts(&self.axis.slice(grid, start..start + width))?;
+                pieces.insert(key, (pieces.len() as u32, search.value(&terms)?));
+            }
+            numbers.push(pieces[&key].0);
+            values.push(pieces[&key].1);
+        }
+        self.widest = numbers;
+        self.values.push(values);
+        Ok(())
+    }
+}
+
+impl Proof {
+    /// Whether it shows that the player wins moving first, and moving second.
+    pub fn wins(&self) -> [bool; 2] {
+        self.chain.wins
+    }
+
+    /// Up to `limit` moves inside a piece after which the sum is still won moving second.
+    pub fn plays(&self, search: &mut Search, grid: &Grid, limit: usize) -> Result<Vec<Play>, Halt> {
+        let (shape, budget) = (search.shape.clone(), search.meter.budget.clone());
+        let mut known: FxHashMap<(Grid, Value), Vec<(usize, Grid)>> = FxHashMap::default();
+        let (mut plays, mut start) = (Vec::new(), 0);
+        for (link, &value) in self.chain.links.iter().zip(&self.values) {
+            let lines = start..start + link.width;
+            start = lines.end;
+            let key = (self.axis.slice(grid, lines.clone()), link.slack);
+            if !known.contains_key(&key) {
+                // What the piece must be worth after the move.
+                let ours = search.seen_by(self.player, value)?;
+                let needed = search.calculate(|forms, budget| {
+                    let held = forms.add(self.chain.total, link.slack, budget)?;
+                    let owed = forms.negate(held, budget)?;
+                    forms.add(ours, owed, budget)
+                })?;
+                let mut good = Vec::new();
+                plain::each_play(&shape, &key.0, self.player, &budget, |step| {
+                    let terms = search.parts(step.to)?;
+                    let left = search.value(&terms)?;
+                    let left = search.seen_by(self.player, left)?;
+                    if search.calculate(|forms, budget| forms.at_most(needed, left, budget))? {
+                        good.push((step.rule, step.to.clone()));
+                    }
+                    Ok(ControlFlow::Continue(()))
+                })?;
+                known.insert(key.clone(), good);
+            }
+            for (rule, piece) in known[&key].iter().take(limit - plays.len()) {
+                let mut to = grid.clone();
+                for (at, &symbol) in self.axis.cells(grid, lines.clone()).zip(&piece.cells) {
+                    to.cells[at] = symbol;
+                }
+                plays.push(plain::play(&shape, self.player, *rule, to));
+            }
+            if plays.len() == limit {
+                break;
+            }
+        }
+        Ok(plays)
+    }
+
+    pub fn describe(&self, search: &Search) -> Result<Cut, Halt> {
+        let pieces: Vec<_> =
+            self.chain.links.iter().zip(&self.values).map(|(link, &v)| (link.width, v)).collect();
+        let mut numbers = FxHashMap::default();
+        let (mut kinds, mut runs) = (Vec::<Run>::new(), Vec::new());
+        for equal in pieces.chunk_by(|a, b| a == b) {
+            let (width, value) = equal[0];
+            let kind = *numbers.entry(equal[0]).or_insert(kinds.len());
+            if kind == kinds.len() {
+                kinds.push(Run { width, count: 0, value: search.written(value)? });
+            }
+            kinds[kind].count += equal.len();
+            runs.push(Run { count: equal.len(), ..kinds[kind].clone() });
+        }
+        let mut named: Vec<_> = kinds.iter().take(NAMED_PIECES).map(name).collect();
+        if kinds.len() > NAMED_PIECES {
+            named.push(format!("pieces of {} more kinds", kinds.len() - NAMED_PIECES));
+        }
+        let player = &search.shape.players[self.player as usize];
+        let [wins_first, wins_second] = self.chain.wins;
+        let when = match self.chain.wins {
+            [true, true] => "whoever starts",
+            [true, false] => "moving first",
+            _ => "moving second",
+        };
+        let argument = vec![
+            principle(&search.shape, self.player, self.axis),
+            format!("Cut it into {}.", named.join("; ")),
+            format!("{player} wins the sum of these pieces {when}, and so the whole board too."),
+        ];
+        Ok(Cut { player: self.player, axis: self.axis, runs, wins_first, wins_second, argument })
+    }
+}
+
+fn name(run: &Run) -> String {
+    let pieces = if run.count == 1 { "piece" } else { "pieces" };
+    let value = run.value.notation.as_deref().unwrap_or("too long to write");
+    format!("{} {pieces} of width {} and value {value}", run.count, run.width)
+}
+
+/// Why cutting is sound, as a sentence.
+pub(super) fn principle(shape: &Shape, player: Player, axis: Axis) -> String {
+    let line = axis.line();
+    if !shape.partizan {
+        return format!(
+            "No move covers two {line}s, so the board is the sum of its pieces when it is cut between {line}s."
+        );
+    }
+    let [ours, theirs] = [player, player.other()].map(|player| &shape.players[player as usize]);
+    format!(
+        "No move of {theirs} covers two {line}s, so cutting the board between {line}s takes moves \
+         from {ours} alone: what {ours} wins on the pieces, {ours} wins on the board."
+    )
+}

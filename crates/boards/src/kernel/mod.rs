@@ -1,0 +1,224 @@
+//! From a position to its parts, and from a part to its moves.
+
+mod matcher;
+mod planes;
+mod split;
+mod store;
+mod tiles;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use lastmove_rules::{Grid, Player};
+
+use crate::meter::{Halt, Meter};
+use crate::plain;
+use crate::shape::Shape;
+pub(crate) use matcher::Matcher;
+use split::Splitter;
+pub(crate) use store::Part;
+use store::{Cells, Store};
+use tiles::Tiles;
+
+/// The bits in a character.
+const CHAR_BITS: usize = 21;
+
+/// The places of a word's 1 bits.
+#[inline]
+fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros());
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+/// A part as a term of a sum, with the figures that guide a search.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Term {
+    pub part: Part,
+    /// How many of its cells can change.
+    pub cells: u32,
+    /// How many placements each player may yet have.
+    pub mobility: [u32; 2],
+}
+
+/// The positions that a player can move to, each a sum of parts.
+#[derive(Debug)]
+pub(crate) struct Moves {
+    terms: Vec<Term>,
+    bounds: Vec<usize>,
+}
+
+impl Moves {
+    fn new() -> Moves {
+        let mut bounds = Vec::with_capacity(48);
+        bounds.push(0);
+        Moves { terms: Vec::with_capacity(40), bounds }
+    }
+
+    /// Makes a position of the terms added since the last.
+    fn close(&mut self) {
+        self.bounds.push(self.terms.len());
+    }
+
+    pub fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    pub fn get(&self, index: usize) -> &[Term] {
+        &self.terms[self.bounds[index]..self.bounds[index + 1]]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &[Term]> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+}
+
+/// The move generator. Where the rules do not split, every position is exactly one part.
+#[derive(Debug)]
+pub(crate) struct Kernel {
+    shape: Arc<Shape>,
+    store: Store,
+    pub matcher: Option<Matcher>,
+    splitter: Splitter,
+    tiles: Option<Tiles>,
+}
+
+impl Kernel {
+    pub fn new(shape: Arc<Shape>, use_tiles: bool) -> Kernel {
+        let rules = shape.compiled.as_ref();
+        let matcher = rules.map(|rules| Matcher::new(rules.clone(), &shape.guarded));
+        let width = matcher.as_ref().map_or(CHAR_BITS, Matcher::code_bits);
+        let tiled = rules.filter(|_| use_tiles && shape.splits);
+        Kernel {
+            store: Store::new(width, shape.symmetries.clone()),
+            tiles: tiled.and_then(|rules| Tiles::new(rules, &shape.symmetries)),
+            splitter: Splitter::default(),
+            matcher,
+            shape,
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.store.bytes()
+    }
+
+    /// The parts of a position that exists and has not ended.
+    pub fn parts(&mut self, grid: &Grid, meter: &mut Meter) -> Result<Vec<Term>, Halt> {
+        let mut terms = Vec::new();
+        match &self.matcher {
+            Some(matcher) => self.settle(&matcher.encode(grid), &mut terms, meter).map(drop)?,
+            None => terms.push(whole(&characters(grid), &mut self.store, meter)?),
+        }
+        Ok(terms)
+    }
+
+    /// The moves of `player` in a part that has not ended.
+    pub fn moves(&mut self, part: Part, player: Player, meter: &mut Meter) -> Result<Moves, Halt> {
+        let player = if part.is_negated() { player.other() } else { player };
+        let mut moves = Moves::new();
+        if let (Some(tiles), Some((bits, columns))) = (&self.tiles, part.as_inline()) {
+            tiles.moves(bits, columns, player, &mut moves);
+            meter.tick(1 + moves.len())?;
+        } else {
+            self.rewrite(self.store.unpack(part), player, &mut moves, meter)?;
+        }
+        if part.is_negated() {
+            for term in &mut moves.terms {
+                term.part = term.part.negated_if(true);
+                term.mobility.reverse();
+            }
+        }
+        Ok(moves)
+    }
+
+    fn rewrite(
+        &mut self,
+        cells: Cells,
+        player: Player,
+        moves: &mut Moves,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let Some(matcher) = &mut self.matcher else {
+            return self.interpret(&cells, player, moves, meter);
+        };
+        matcher.load(&cells, meter)?;
+        let stencils = matcher.stencils.clone();
+        let mut next = cells.clone();
+        for (stencil, start) in matcher.matches(player, meter)? {
+            next.codes.copy_from_slice(&cells.codes);
+            for cell in &stencils[stencil].cells {
+                if let (Some(symbol), Some(matcher)) = (cell.write, &self.matcher) {
+                    let code = &mut next.codes[start + matcher.offset(cell)];
+                    *code = matcher.overwrite(*code, symbol);
+                }
+            }
+            if self.settle(&next, &mut moves.terms, meter)? {
+                moves.close();
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the parts of a position to `terms`, and says whether the position exists.
+    fn settle(
+        &mut self,
+        cells: &Cells,
+        terms: &mut Vec<Term>,
+        meter: &mut Meter,
+    ) -> Result<bool, Halt> {
+        let (Some(matcher), Some(rules)) = (&mut self.matcher, &self.shape.compiled) else {
+            return Ok(false);
+        };
+        matcher.load(cells, meter)?;
+        if !matcher.holds(&rules.exists, meter)? {
+            return Ok(false);
+        }
+        if let Some(verdict) = matcher.verdict(rules, meter)? {
+            terms.push(Term { part: Part::ended(verdict), cells: 0, mobility: [0; 2] });
+        } else if self.shape.splits {
+            self.splitter.split(cells, matcher, &mut self.store, terms, meter)?;
+            meter.fits(terms.capacity() * 2 * size_of::<Term>())?;
+        } else {
+            terms.push(whole(cells, &mut self.store, meter)?);
+        }
+        Ok(true)
+    }
+
+    fn interpret(
+        &mut self,
+        cells: &Cells,
+        player: Player,
+        moves: &mut Moves,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let symbols = cells.codes.iter().map(|&code| char::from_u32(code).unwrap_or('.'));
+        let grid = Grid { rows: cells.rows, columns: cells.columns, cells: symbols.collect() };
+        let (shape, budget) = (&self.shape, meter.budget.clone());
+        plain::each_play(shape, &grid, player, &budget, |play| {
+            meter.tick(plain::cost(&grid))?;
+            moves.terms.push(match plain::verdict(shape, &play.to, &budget)? {
+                Some(verdict) => Term { part: Part::ended(verdict), cells: 0, mobility: [0; 2] },
+                None => whole(&characters(&play.to), &mut self.store, meter)?,
+            });
+            moves.close();
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+}
+
+fn characters(grid: &Grid) -> Cells {
+    let codes = grid.cells.iter().map(|&symbol| u32::from(symbol)).collect();
+    Cells { rows: grid.rows, columns: grid.columns, codes }
+}
+
+/// A position as a single part.
+fn whole(cells: &Cells, store: &mut Store, meter: &mut Meter) -> Result<Term, Halt> {
+    let mut placed = Vec::with_capacity(cells.codes.len());
+    for (row, codes) in cells.codes.chunks(cells.columns).enumerate() {
+        placed.extend(codes.iter().enumerate().map(|(column, &code)| (row, column, code)));
+    }
+    let part = store.pack((cells.rows, cells.columns), &placed, meter)?;
+    Ok(Term { part, cells: placed.len() as u32, mobility: [0; 2] })
+}

@@ -1,0 +1,229 @@
+//! The kernel for games in which every move lays a tile on free cells, which are then out of play.
+//!
+//! A part is one word, with a bit for each free cell. Placements, flood fill, cropping and the
+//! symmetries are all shifts and masks. It gives the same parts as the general kernel, which takes
+//! over where a part does not fit in a word.
+
+use lastmove_rules::Player;
+
+use super::store::{INLINE_BITS, Part};
+use super::{Moves, Term, ones};
+use crate::shape::{Compiled, Turn};
+
+/// The most tiles, and the most distances between a tile's successive cells.
+const MAX_TILES: usize = 24;
+const MAX_LINKS: usize = 8;
+
+/// For each number of rows, a byte of a row laid out as a column.
+static SPREAD: [[u64; 256]; INLINE_BITS] = {
+    let mut table = [[0; 256]; INLINE_BITS];
+    let mut entry = 0;
+    while entry < 256 * INLINE_BITS {
+        let (rows, byte) = (entry / 256, entry % 256);
+        if byte > 0 && byte.ilog2() as usize * rows < 64 {
+            let top = byte.ilog2() as usize;
+            table[rows][byte] = table[rows][byte - (1 << top)] | 1 << (top * rows);
+        }
+        entry += 1;
+    }
+    table
+};
+
+/// A tile on a board of a given width.
+#[derive(Debug)]
+struct Tile {
+    /// The cells where it may start without running over the right edge.
+    anchors: u64,
+    /// Its cells' offsets, as bits.
+    mask: u64,
+    /// The offset of its first cell.
+    first: u32,
+    /// For each further cell: its offset, that of the cell before, and their distance's index.
+    steps: Vec<(u32, u32, usize)>,
+    movers: [bool; 2],
+}
+
+impl Tile {
+    #[inline]
+    fn placements(&self, free: u64) -> u64 {
+        self.steps.iter().fold(self.anchors & free >> self.first, |all, step| all & free >> step.0)
+    }
+}
+
+/// The tiles on a board of a given width.
+#[derive(Debug, Default)]
+struct Layout {
+    columns: u32,
+    tiles: Vec<Tile>,
+    distances: Vec<u32>,
+    /// The row of each cell.
+    rows: Vec<u32>,
+}
+
+#[derive(Debug)]
+pub(super) struct Tiles {
+    layouts: Vec<Layout>,
+    /// For each turn, whether it negates the game, if it is a symmetry of the rules.
+    turns: [Option<bool>; 8],
+}
+
+impl Tiles {
+    /// `None` unless the rules, which must split, are of this kind.
+    pub fn new(rules: &Compiled, symmetries: &[(Turn, bool)]) -> Option<Tiles> {
+        let mut cells = rules.rewrites.iter().flat_map(|rewrite| &rewrite.stencil.cells);
+        if rules.alphabet.last() != 1
+            || !rules.forbidden.as_ref()?.is_empty()
+            || rules.rewrites.len() > MAX_TILES
+            || !cells.all(|cell| cell.read == 1 && cell.write == Some(0))
+        {
+            return None;
+        }
+        let mut turns = [None; 8];
+        for &(turn, negates) in symmetries {
+            turns[usize::from(turn.0)] = Some(negates);
+        }
+        let layouts = (1..INLINE_BITS).map(|columns| Layout::new(rules, columns));
+        Some(Tiles { layouts: layouts.collect::<Option<_>>()?, turns })
+    }
+
+    /// Adds the moves of `player` in the part with these bits.
+    pub fn moves(&self, bits: u64, columns: usize, player: Player, moves: &mut Moves) {
+        let layout = &self.layouts[columns - 1];
+        let free = bits ^ 1 << bits.ilog2();
+        for tile in layout.tiles.iter().filter(|tile| tile.movers[player as usize]) {
+            for start in ones(tile.placements(free)) {
+                let rest = free ^ tile.mask << start;
+                if layout.distances.len() <= 2 {
+                    self.split::<2>(layout, rest, &mut moves.terms);
+                } else {
+                    self.split::<MAX_LINKS>(layout, rest, &mut moves.terms);
+                }
+                moves.close();
+            }
+        }
+    }
+
+    #[inline]
+    fn split<const LINKS: usize>(&self, layout: &Layout, free: u64, terms: &mut Vec<Term>) {
+        // A cell of `links[i]` shares a placement with the cell `distances[i]` further on.
+        let mut links = [0; LINKS];
+        let distances: [u32; LINKS] =
+            std::array::from_fn(|i| *layout.distances.get(i).unwrap_or(&0));
+        let mut starts = [0; MAX_TILES];
+        let mut seeds = 0;
+        for (tile, starts) in layout.tiles.iter().zip(&mut starts) {
+            let placements = tile.placements(free);
+            for &(_, before, link) in &tile.steps {
+                links[link % LINKS] |= placements << before;
+            }
+            *starts = placements << tile.first;
+            seeds |= *starts;
+        }
+        while seeds != 0 {
+            let (mut part, mut before) = (seeds & seeds.wrapping_neg(), 0);
+            while part != before {
+                before = part;
+                for (link, distance) in links.into_iter().zip(distances) {
+                    part |= (part & link) << distance | part >> distance & link;
+                }
+            }
+            seeds &= !part;
+            let mut mobility = [0; 2];
+            for (tile, starts) in layout.tiles.iter().zip(&starts) {
+                let count = (starts & part).count_ones();
+                mobility = [0, 1].map(|side| mobility[side] + count * u32::from(tile.movers[side]));
+            }
+            terms.push(Term { part: self.pack(layout, part), cells: part.count_ones(), mobility });
+        }
+    }
+
+    /// Crops a set of cells, and picks its image as the store does.
+    #[inline]
+    fn pack(&self, layout: &Layout, cells: u64) -> Part {
+        let stride = layout.columns;
+        let top = layout.rows[cells.trailing_zeros() as usize];
+        let rows = layout.rows[cells.ilog2() as usize] + 1 - top;
+        let (mut cells, line) = (cells >> (top * stride), (1 << stride) - 1);
+        let used = (0..rows).fold(0, |used, row| used | cells >> (row * stride)) & line;
+        let left = used.trailing_zeros();
+        let columns = used.ilog2() + 1 - left;
+        if columns < stride {
+            let moved = |row| (cells >> (row * stride) & line) >> left << (row * columns);
+            cells = (0..rows).fold(0, |all, row| all | moved(row));
+        }
+        let transposes = self.turns[4..].iter().any(Option::is_some);
+        let mut best = u64::MAX;
+        if rows <= columns || !transposes {
+            best = least_image(cells, rows, columns, &self.turns[..4]);
+        }
+        let mut width = columns;
+        if rows >= columns && transposes {
+            let image = transposed(cells, rows, columns);
+            best = best.min(least_image(image, columns, rows, &self.turns[4..]));
+            width = rows;
+        }
+        Part::inline(best >> 1 | 1 << (rows * columns), width as usize).negated_if(best & 1 == 1)
+    }
+}
+
+/// The least of the reflections that `turns` allows, doubled, plus 1 if it negates the game.
+#[inline]
+fn least_image(cells: u64, rows: u32, columns: u32, turns: &[Option<bool>]) -> u64 {
+    let line = (1 << columns) - 1;
+    let flipped = (0..rows).fold(0, |all, row| all << columns | cells >> (row * columns) & line);
+    let reversed = |cells: u64| cells.reverse_bits() >> (64 - rows * columns);
+    let images = [cells, reversed(flipped), flipped, reversed(cells)];
+    let marked = |(image, turn): (u64, &Option<bool>)| {
+        turn.map_or(u64::MAX, |negates| image << 1 | u64::from(negates))
+    };
+    images.into_iter().zip(turns).map(marked).fold(u64::MAX, u64::min)
+}
+
+#[inline]
+fn transposed(cells: u64, rows: u32, columns: u32) -> u64 {
+    let mut image = 0;
+    for row in 0..rows {
+        let (mut line, mut shift) = (cells >> (row * columns) & ((1 << columns) - 1), row);
+        while line != 0 {
+            image |= SPREAD[rows as usize][line as usize & 255] << shift;
+            (line, shift) = (line >> 8, shift + 8 * rows);
+        }
+    }
+    image
+}
+
+impl Layout {
+    fn new(rules: &Compiled, columns: usize) -> Option<Layout> {
+        let rows = (0..INLINE_BITS).map(|cell| (cell / columns) as u32).collect();
+        let mut layout = Layout { columns: columns as u32, rows, ..Layout::default() };
+        for rewrite in &rules.rewrites {
+            let stencil = &rewrite.stencil;
+            if stencil.columns > columns || stencil.rows * columns >= INLINE_BITS {
+                continue;
+            }
+            let offsets: Vec<_> = stencil
+                .cells
+                .iter()
+                .map(|cell| (cell.row * columns + cell.column) as u32)
+                .collect();
+            let mut steps = Vec::new();
+            for pair in offsets.windows(2) {
+                let distance = pair[1] - pair[0];
+                let link = layout.distances.iter().take_while(|&&other| other != distance).count();
+                if link == layout.distances.len() {
+                    layout.distances.push(distance);
+                }
+                steps.push((pair[1], pair[0], link));
+            }
+            let fits = (0..INLINE_BITS).filter(|cell| cell % columns + stencil.columns <= columns);
+            layout.tiles.push(Tile {
+                anchors: fits.fold(0, |all, cell| all | 1 << cell),
+                mask: offsets.iter().fold(0, |all, offset| all | 1 << offset),
+                first: *offsets.first()?,
+                steps,
+                movers: rewrite.movers,
+            });
+        }
+        (layout.distances.len() <= MAX_LINKS).then_some(layout)
+    }
+}

@@ -1,0 +1,131 @@
+//! Every fast path of the search against plain search, on random rules.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use lastmove_boards::{Answer, BoardValue, Effort, Options, Solver, ask};
+use lastmove_rules::{Budget, Fate, Game, Grid, Player};
+use lastmove_values::Forms;
+
+use crate::random::{self, Recipe};
+use crate::reference::{self, Graph};
+use crate::{CRAM, DOMINEERING, game};
+
+/// All fast paths on, and each of them off.
+fn switches() -> Vec<Options> {
+    let mut all = vec![Options::default(); 6];
+    all[1].bit_boards = false;
+    all[2].splitting = false;
+    all[3].symmetry = false;
+    all[4].tiles = false;
+    all[5].value = Effort::Skip;
+    all
+}
+
+fn check(game: &Game, grid: &Grid, graph: &Graph, answer: &Answer) {
+    let case = format!("\"{grid}\" under\n{}", game.source);
+    assert_eq!(answer.fates, graph.fates(grid), "{case}");
+    assert!(answer.moves_complete, "{case}");
+    for mover in Player::BOTH {
+        let mut winning = reference::options(game, grid, mover);
+        winning.retain(|next| graph.fates(next)[mover.other() as usize] == Fate::Loss);
+        let own = answer.winning_moves.iter().filter(|play| play.mover.is_none_or(|m| m == mover));
+        assert_eq!(own.map(|play| play.to.clone()).collect::<BTreeSet<_>>(), winning, "{case}");
+    }
+    if let Some(found) = &answer.value {
+        let mut forms = Forms::new();
+        let value = graph.value(&mut forms);
+        match found {
+            BoardValue::Grundy(size) => assert_eq!(Some(*size), forms.as_nimber(value), "{case}"),
+            BoardValue::Form(form) => assert_eq!(form.braces, forms.braces(value), "{case}"),
+        }
+    }
+}
+
+#[test]
+fn answers_match_plain_search_on_random_rules() {
+    let (mut rng, budget) = (Rng::with_seed(1), Budget::default());
+    let (mut valued, mut drawn) = (0, 0);
+    for round in 0..1500 {
+        let recipe = Recipe { partizan: round % 2 == 0, narrow: false, wild: round % 3 > 0 };
+        let game = game(&random::rules(&mut rng, 1, recipe), &[]);
+        let size = rng.choice([(1, 9), (2, 4), (3, 3), (4, 2), (3, 4), (2, 6)]).unwrap();
+        let grid = random::grid(&mut rng, size, "..........ab#");
+        let Some(graph) = Graph::new(&game, &grid, 500) else { continue };
+        for options in switches() {
+            let answer = ask(&game, &grid, &options, &budget).unwrap();
+            check(&game, &grid, &graph, &answer);
+            valued += usize::from(answer.value.is_some());
+            drawn += usize::from(answer.fates.contains(&Fate::Draw));
+        }
+    }
+    assert!(valued > 1000 && drawn > 100, "{valued} {drawn}");
+}
+
+#[test]
+fn parts_are_right_across_word_boundaries() {
+    let (mut rng, budget) = (Rng::with_seed(2), Budget::default());
+    let mut checked = 0;
+    for round in 0..300 {
+        let recipe = Recipe { partizan: round % 2 == 0, narrow: false, wild: round % 3 == 0 };
+        let game = game(&random::rules(&mut rng, 1, recipe), &[]);
+        let (rows, columns) =
+            rng.choice([(2, 32), (2, 33), (3, 63), (3, 65), (22, 3), (5, 13)]).unwrap();
+        let mut grid = random::grid(&mut rng, (rows, columns), "#");
+        for (row, column) in (0..3).flat_map(|row| (0..4).map(move |column| (row, column))) {
+            let at = (row * columns + column + 62) % grid.cells.len();
+            grid.cells[at] = rng.choice(['.', '.', '.', 'a', '#']).unwrap();
+        }
+        let Some(graph) = Graph::new(&game, &grid, 100) else { continue };
+        for options in &switches()[..3] {
+            check(&game, &grid, &graph, &ask(&game, &grid, options, &budget).unwrap());
+        }
+        checked += 1;
+    }
+    assert!(checked > 100);
+}
+
+#[test]
+fn the_outcome_search_agrees_with_values_on_larger_boards() {
+    let (mut rng, budget) = (Rng::with_seed(3), Budget::default());
+    let trominoes = "board 1 x 1\nLeft move \"../.?\" -> \"##/#?\" turned\nRight move \"...\" -> \"HHH\" turned";
+    for (rules, size) in
+        [(DOMINEERING, (4, 6)), (DOMINEERING, (2, 30)), (CRAM, (5, 5)), (trominoes, (5, 5))]
+    {
+        let game = game(rules, &[]);
+        for _ in 0..12 {
+            let grid = random::grid(&mut rng, size, "....#");
+            let mut options = Options::default();
+            (options.value, options.moves, options.cutting) = (Effort::Skip, Effort::Skip, false);
+            let quick = ask(&game, &grid, &options, &budget).unwrap();
+            options.value = Effort::Full;
+            let tiled = ask(&game, &grid, &options, &budget).unwrap();
+            (options.tiles, options.symmetry) = (false, false);
+            let general = ask(&game, &grid, &options, &budget).unwrap();
+            assert_eq!((quick.fates, &tiled.value), (general.fates, &general.value), "{grid}");
+        }
+    }
+}
+
+#[test]
+fn best_moves_keep_the_fate_and_end_a_won_game() {
+    let (mut rng, budget) = (Rng::with_seed(4), Budget::default());
+    let mut won = 0;
+    for round in 0..400 {
+        let recipe = Recipe { partizan: round % 2 == 0, narrow: false, wild: true };
+        let game = game(&random::rules(&mut rng, 1, recipe), &[]);
+        let mut grid = random::grid(&mut rng, (2, 3), ".....ab");
+        let Some(graph) = Graph::new(&game, &grid, 400) else { continue };
+        let mut solver = Solver::new(&game, &Options::default()).unwrap();
+        let (fate, mut mover) = (graph.fates(&grid)[0], Player::Left);
+        for _ in 0..if fate == Fate::Draw { 8 } else { 800 } {
+            let Some(play) = solver.best_move(&grid, mover, &budget).unwrap() else { break };
+            assert!(reference::options(&game, &grid, mover).contains(&play.to));
+            (grid, mover) = (play.to, mover.other());
+            assert!(mover == Player::Right || graph.fates(&grid)[0] == fate, "{}", game.source);
+        }
+        assert!(fate == Fate::Draw || reference::final_fate(&game, &grid, mover).is_some());
+        won += usize::from(fate == Fate::Win);
+    }
+    assert!(won > 50);
+}
