@@ -24,7 +24,7 @@ impl<'a> Rules<'a> {
         let Kind::Heaps(heaps) = &game.kind else {
             return Err(Diagnostic::new("this is not a `heap` or `octal` game").into());
         };
-        let mut written = Vec::new();
+        let (mut written, mut bytes) = (Vec::new(), 0);
         let mut codes = Some([0; 2].map(|_| Code::new(Vec::new(), Vec::new())));
         match &heaps.moves {
             HeapMoves::Octal(digits) => {
@@ -35,6 +35,8 @@ impl<'a> Rules<'a> {
                     // No source lists the uneven splits of infinitely many amounts.
                     let usable = |code: &Code| code.repeat.iter().all(|digit| digit & UNEQUAL == 0);
                     let code = shape::code_of(rule, budget)?.filter(usable);
+                    bytes += code.as_ref().map_or(0, |code| code.digits.capacity() as u128);
+                    budget.fits(bytes)?;
                     codes = codes.zip(code.as_ref()).and_then(|([left, right], code)| {
                         let add = |old: Code, player| {
                             if rule.is_for(player) { old.union(code) } else { Some(old) }

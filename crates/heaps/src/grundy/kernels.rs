@@ -9,13 +9,13 @@ pub(super) type Lanes = [u64; LANES / 64];
 /// Which compilation of the loops to run.
 #[derive(Clone, Copy)]
 pub(super) struct Kernels {
-    /// True only if the processor has AVX2.
+    /// True only if the processor has AVX2 and POPCNT.
     #[cfg(target_arch = "x86_64")]
     avx2: bool,
 }
 
-// SAFETY, of both blocks: `avx2` is set only after the feature was detected, and the functions
-// that they call are safe code but for needing it.
+// SAFETY, of both blocks: `avx2` is set only after the features were detected, and the functions
+// that they call are safe code but for needing them.
 #[allow(unsafe_code)]
 impl Kernels {
     /// The widest loops that the processor runs if `vector` is set, and else the portable ones.
@@ -23,7 +23,7 @@ impl Kernels {
         let _ = vector;
         Kernels {
             #[cfg(target_arch = "x86_64")]
-            avx2: vector && std::arch::is_x86_feature_detected!("avx2"),
+            avx2: vector && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt"),
         }
     }
 
@@ -40,17 +40,18 @@ impl Kernels {
         scan(a, b, wanted)
     }
 
-    /// For each anchor, clears in `open` the bits that are set in `bits` from `end - anchor` on.
-    pub(super) fn cover(self, open: &mut Lanes, bits: &[u64], end: usize, anchors: &[u32]) {
+    /// For each anchor, clears in `open` the bits that are set in `bits` from `end - anchor` on,
+    /// and counts those that remain. The anchors must agree modulo 8.
+    pub(super) fn cover(self, open: &mut Lanes, bits: &[u8], end: usize, anchors: &[u32]) -> u32 {
         #[cfg(target_arch = "x86_64")]
         if self.avx2 {
-            #[target_feature(enable = "avx2")]
-            fn wide(open: &mut Lanes, bits: &[u64], end: usize, anchors: &[u32]) {
-                cover(open, bits, end, anchors);
+            #[target_feature(enable = "avx2,popcnt")]
+            fn wide(open: &mut Lanes, bits: &[u8], end: usize, anchors: &[u32]) -> u32 {
+                cover(open, bits, end, anchors)
             }
             return unsafe { wide(open, bits, end, anchors) };
         }
-        cover(open, bits, end, anchors);
+        cover(open, bits, end, anchors)
     }
 }
 
@@ -71,14 +72,21 @@ fn scan(a: &[u16], b: &[u16], wanted: u16) -> Option<usize> {
 }
 
 #[inline(always)]
-fn cover(open: &mut Lanes, bits: &[u64], end: usize, anchors: &[u32]) {
-    let mut found: Lanes = [0; _];
+fn cover(open: &mut Lanes, bits: &[u8], end: usize, anchors: &[u32]) -> u32 {
+    // The anchors agree modulo 8, so whole bytes are gathered, and shifted once.
+    let (mut bytes, mut last) = ([0u8; LANES / 8], 0);
     for &anchor in anchors {
-        let first = end - anchor as usize;
-        let (words, shift) = (&bits[first / 64..][..=LANES / 64], first % 64);
-        for (i, found) in found.iter_mut().enumerate() {
-            *found |= words[i] >> shift | words[i + 1] << 1 << (63 - shift);
-        }
+        let window = &bits[(end - anchor as usize) / 8..][..=LANES / 8];
+        bytes.iter_mut().zip(window).for_each(|(byte, other)| *byte |= other);
+        last |= window[LANES / 8];
     }
-    open.iter_mut().zip(found).for_each(|(open, found)| *open &= !found);
+    let shift = anchors.first().map_or(0, |&anchor| (end - anchor as usize) % 8);
+    let mut words = [u64::from(last); LANES / 64 + 1];
+    for (word, bytes) in words.iter_mut().zip(bytes.as_chunks().0) {
+        *word = u64::from_le_bytes(*bytes);
+    }
+    for (i, open) in open.iter_mut().enumerate() {
+        *open &= !(words[i] >> shift | words[i + 1] << 1 << (63 - shift));
+    }
+    open.iter().map(|word| word.count_ones()).sum()
 }

@@ -21,10 +21,19 @@ use super::kernels::{Kernels, LANES, Lanes};
 pub(super) const BLOCK: usize = 2 * LANES;
 /// The values that a row can hold.
 pub(super) const MOST_VALUES: usize = 4096;
+/// The fewest values that a row holds.
+const NARROWEST: usize = 64;
+/// More marks for one heap would keep a block too long from looking at the clock.
+const MOST_MARKS: usize = 1 << 16;
 /// The heaps that are marked in one pass over the rare heaps.
 const TILE: usize = 16;
 const FREQUENT: usize = 16;
-const ANCHORS: usize = 256;
+/// The scans that one more set of anchors is worth.
+const TOLERATED: usize = 2;
+/// The anchors of one value and one residue modulo 8.
+const ANCHORS: usize = 32;
+/// Room after the rows of [`LANES`] heaps, so that no 16-bit index needs a check of its bounds.
+const PADDING: usize = 1 << 16;
 
 /// What the splits of a block of heaps are known to yield.
 pub(super) struct Sparse {
@@ -36,18 +45,22 @@ pub(super) struct Sparse {
     mask: usize,
     rare: Vec<(u32, u16)>,
     /// The frequent values, each with the set of the heaps that have it.
-    frequent: Vec<(u16, Vec<u64>)>,
+    frequent: Vec<(u16, Vec<u8>)>,
     /// For each value, its place in `frequent`, or `u8::MAX`.
     rank: Vec<u8>,
-    /// For each value up to the largest, the first far heaps that have it.
-    anchors: Vec<Vec<u32>>,
+    /// For each value up to the largest, the first far heaps that have it, by residue modulo 8.
+    anchors: Vec<[Vec<u32>; 8]>,
+    /// For each value, how many of [`LANES`] heaps may go without a witness: the rarer the mex
+    /// gets that far, the more.
+    tolerated: Vec<u32>,
     /// How many heaps were known when the mask was chosen.
     surveyed: usize,
     /// The block's first heap.
     base: usize,
     /// A power of two above every value.
     width: usize,
-    rows: Vec<u8>,
+    /// The rows of the two halves of the block.
+    rows: [Vec<u8>; 2],
     /// `rare[tiled..far]` are marked a tile at a time, `rare[far..late]` a block at a time, and
     /// the others a heap at a time.
     tiled: usize,
@@ -67,10 +80,11 @@ impl Sparse {
             frequent: Vec::new(),
             rank: Vec::new(),
             anchors: Vec::new(),
+            tolerated: Vec::new(),
             surveyed: 0,
             base: 0,
             width: 0,
-            rows: Vec::new(),
+            rows: Default::default(),
             tiled: 0,
             far: 0,
             late: 0,
@@ -95,7 +109,8 @@ impl Sparse {
 
     /// The first value from `from` on that the row of heap `n` misses.
     pub(super) fn next_unmarked(&self, n: usize, from: usize) -> usize {
-        let row = &self.rows[(n - self.base) * self.width..][..self.width];
+        let lane = n - self.base;
+        let row = &self.rows[lane / LANES][lane % LANES * self.width..][..self.width];
         let (words, rest) = row.get(from..).unwrap_or_default().as_chunks::<8>();
         for (i, word) in words.iter().enumerate() {
             let missing = u64::from_le_bytes(*word) ^ 0x0101_0101_0101_0101;
@@ -112,10 +127,10 @@ impl Sparse {
         if n >= self.base + BLOCK || self.anchors.len() > self.width {
             self.prepare(values);
         }
-        let rows = &mut self.rows[(n - self.base) * self.width..];
-        if (n - self.base).is_multiple_of(TILE) {
-            let tile = &mut rows[..TILE * self.width];
-            mark_tile(tile, n, &self.takes, &self.rare[self.tiled..self.far], values);
+        let lane = n - self.base;
+        let rows = &mut self.rows[lane / LANES][lane % LANES * self.width..];
+        if lane.is_multiple_of(TILE) {
+            mark_tile(rows, self.width, n, &self.takes, &self.rare[self.tiled..self.far], values);
         }
         for &take in &self.takes {
             for &(heap, value) in self.rare[..self.tiled].iter().chain(&self.rare[self.late..]) {
@@ -135,10 +150,11 @@ impl Sparse {
     fn anchor(&mut self, heap: usize, value: u16) {
         let value = usize::from(value);
         if value >= self.anchors.len() {
-            self.anchors.resize(value + 1, Vec::new());
+            self.anchors.resize(value + 1, Default::default());
         }
-        if heap >= BLOCK && self.anchors[value].len() < ANCHORS {
-            self.anchors[value].push(heap as u32);
+        let anchors = &mut self.anchors[value][heap % 8];
+        if heap >= BLOCK && anchors.len() < ANCHORS {
+            anchors.push(heap as u32);
         }
     }
 
@@ -147,7 +163,7 @@ impl Sparse {
             self.rare.push((heap as u32, value));
         }
         if let Some((_, bits)) = self.frequent.get_mut(usize::from(self.rank[usize::from(value)])) {
-            bits[heap / 64] |= 1 << (heap % 64);
+            bits[heap / 8] |= 1 << (heap % 8);
         }
     }
 
@@ -170,18 +186,24 @@ impl Sparse {
         let masks = (0..excess.len()).filter(|mask| one_parity || mask % 2 == 0);
         let best = masks.min_by_key(|&mask| excess[mask]).unwrap_or(0);
         let rare = (excess[0] + excess[best]) as usize / 2;
-        self.mask = if rare < n / 16 { best } else { 0 };
+        self.mask = if rare < (n / 16).min(MOST_MARKS / self.takes.len()) { best } else { 0 };
 
         let mut counts = vec![0u32; self.width];
         values[n / 2..].iter().for_each(|&value| counts[usize::from(value)] += 1);
+        let mut reaching = n - n / 2;
+        self.tolerated.clear();
+        for &count in &counts {
+            self.tolerated.push((TOLERATED * n / 2 / reaching.max(1)).min(LANES) as u32);
+            reaching -= count as usize;
+        }
         let mut order: Vec<usize> = (0..self.width).filter(|&value| counts[value] > 0).collect();
         order.sort_by_key(|&value| Reverse(counts[value]));
         order.truncate(FREQUENT);
         self.rank = vec![u8::MAX; MOST_VALUES];
         order.iter().enumerate().for_each(|(rank, &value)| self.rank[value] = rank as u8);
-        let words = (n + n / 2 + 2 * BLOCK) / 64;
+        let bytes = (n + n / 2 + 2 * BLOCK) / 8;
         self.frequent.clear();
-        self.frequent.extend(order.iter().map(|&value| (value as u16, vec![0; words])));
+        self.frequent.extend(order.iter().map(|&value| (value as u16, vec![0; bytes])));
         self.rare.clear();
         values.iter().enumerate().skip(1).for_each(|(heap, &value)| self.classify(heap, value));
         self.surveyed = n;
@@ -190,7 +212,7 @@ impl Sparse {
     /// Starts a block at heap `values.len()`.
     fn prepare(&mut self, values: &[u16]) {
         self.base = values.len();
-        self.width = self.anchors.len().next_power_of_two();
+        self.width = self.anchors.len().next_power_of_two().max(NARROWEST);
         if self.base >= self.surveyed + self.surveyed / 2 {
             self.survey(values);
         }
@@ -199,8 +221,8 @@ impl Sparse {
         (self.tiled, self.far, self.late) = (below(TILE), below(BLOCK), below(smallest_total));
 
         let mut rows = std::mem::take(&mut self.rows);
-        rows.resize(BLOCK * self.width, 0);
-        let (low, high) = rows.split_at_mut(LANES * self.width);
+        rows.iter_mut().for_each(|rows| rows.resize(LANES * self.width + PADDING, 0));
+        let [low, high] = &mut rows;
         // Starting a thread costs about as much as marking 200 rare heaps for half a block.
         let shared = self.threads > 1 && (self.late - self.far) * self.takes.len() >= 400;
         let done = std::thread::scope(|scope| {
@@ -224,15 +246,15 @@ impl Sparse {
         for value in 0..self.anchors.len() {
             let rare = [0, 1].map(|lane| !self.is_complete(first + lane, value));
             let wanted = (EVEN_LANES * u64::from(rare[0])) | (!EVEN_LANES * u64::from(rare[1]));
-            let mut open = [wanted; _];
-            let before = count(&open);
-            self.witness(&mut open, first, value);
-            if 4 * count(&open) < 3 * before {
+            let (mut open, before) = ([wanted; _], wanted.count_ones() * (LANES / 64) as u32);
+            if 2 * self.witness(&mut open, before, first, value) < before {
                 (pattern[value], pattern[self.width + value]) = (rare[0].into(), rare[1].into());
                 misses.push((value, open));
             }
         }
-        rows.chunks_exact_mut(pattern.len()).for_each(|pair| pair.copy_from_slice(&pattern));
+        rows[..LANES * self.width]
+            .chunks_exact_mut(pattern.len())
+            .for_each(|pair| pair.copy_from_slice(&pattern));
         for (value, open) in misses {
             for (i, mut word) in open.into_iter().enumerate() {
                 while word != 0 {
@@ -241,61 +263,58 @@ impl Sparse {
                 }
             }
         }
-        for (i, tile) in rows.chunks_exact_mut(TILE * self.width).enumerate() {
-            mark_tile(tile, first + i * TILE, &self.takes, &self.rare[self.far..self.late], values);
+        let far = &self.rare[self.far..self.late];
+        for lane in (0..LANES).step_by(TILE) {
+            let tile = &mut rows[lane * self.width..];
+            mark_tile(tile, self.width, first + lane, &self.takes, far, values);
         }
     }
 
-    /// Clears the bits of those heaps from `first` on for which an anchor yields `value`.
-    fn witness(&self, open: &mut Lanes, first: usize, value: usize) {
+    /// Clears the bits of those heaps from `first` on for which an anchor yields `value`, and
+    /// tells how many of the `left` bits remain.
+    fn witness(&self, open: &mut Lanes, mut left: u32, first: usize, value: usize) -> u32 {
         let total = first - self.takes[0];
-        let mut left = count(open);
+        let tolerated = self.tolerated.get(value).copied().unwrap_or(u32::MAX);
         for (frequent, bits) in &self.frequent {
-            let Some(anchors) = self.anchors.get(value ^ usize::from(*frequent)) else { continue };
-            let usable = anchors.partition_point(|&anchor| (anchor as usize) < total);
-            for anchors in anchors[..usable].chunks(32) {
-                if left <= 2 {
-                    return;
+            for anchors in self.anchors.get(value ^ usize::from(*frequent)).into_iter().flatten() {
+                if left <= tolerated {
+                    return left;
                 }
-                self.kernels.cover(open, bits, total, anchors);
-                let before = std::mem::replace(&mut left, count(open));
-                if left == before {
-                    break;
+                if anchors.last().is_some_and(|&last| (last as usize) < total) {
+                    left = self.kernels.cover(open, bits, total, anchors);
                 }
             }
         }
+        left
     }
 }
 
-fn count(lanes: &Lanes) -> u32 {
-    lanes.iter().map(|word| word.count_ones()).sum()
-}
-
 /// Marks, in the rows of the [`TILE`] heaps from `first` on, the splits with one of `rare`.
-fn mark_tile(tile: &mut [u8], first: usize, takes: &[usize], rare: &[(u32, u16)], values: &[u16]) {
-    // With the width a constant, a mark is one store with no check of its bounds.
+fn mark_tile(
+    rows: &mut [u8],
+    width: usize,
+    first: usize,
+    takes: &[usize],
+    rare: &[(u32, u16)],
+    values: &[u16],
+) {
+    // With the width a constant, a mark is a load, a nim-sum and a store.
     fn mark<const WIDTH: usize>(
-        tile: &mut [u8],
+        rows: &mut [u8],
         total: usize,
         rare: &[(u32, u16)],
         values: &[u16],
     ) {
-        let rows = &mut tile.as_chunks_mut::<WIDTH>().0[..TILE];
+        let rows = &mut rows[..TILE * WIDTH + PADDING];
         for &(heap, value) in rare {
             let others = &values[total - heap as usize..][..TILE];
-            for (row, other) in rows.iter_mut().zip(others) {
-                row[usize::from(value ^ other) % WIDTH] = 1;
+            for (lane, &other) in others.iter().enumerate() {
+                rows[lane * WIDTH + (usize::from(value) ^ usize::from(other))] = 1;
             }
         }
     }
-    let mark = match tile.len() / TILE {
-        1 => mark::<1>,
-        2 => mark::<2>,
-        4 => mark::<4>,
-        8 => mark::<8>,
-        16 => mark::<16>,
-        32 => mark::<32>,
-        64 => mark::<64>,
+    let mark = match width {
+        NARROWEST => mark::<NARROWEST>,
         128 => mark::<128>,
         256 => mark::<256>,
         512 => mark::<512>,
@@ -303,5 +322,5 @@ fn mark_tile(tile: &mut [u8], first: usize, takes: &[usize], rare: &[(u32, u16)]
         2048 => mark::<2048>,
         _ => mark::<MOST_VALUES>,
     };
-    takes.iter().for_each(|take| mark(tile, first - take, rare, values));
+    takes.iter().for_each(|take| mark(rows, first - take, rare, values));
 }

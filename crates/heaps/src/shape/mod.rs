@@ -22,6 +22,8 @@ use crate::interpret::is_constant;
 
 /// The most digits before a code ends or repeats.
 const MOST_DIGITS: i64 = 1 << 20;
+/// The most cones that one cone is cut into.
+const MOST_CONES: i64 = 8192;
 /// The most instances and cones that one move may cost.
 const MOST_STEPS: u32 = 1 << 22;
 
@@ -201,8 +203,8 @@ impl Instance<'_> {
     fn digit(&self, take: Form) -> Option<u8> {
         let nothing = take == Form::constant(0);
         let mut digit = 0;
-        // Only the heap 0, which is no heap, could take nothing and leave nothing.
-        for heaps in usize::from(nothing)..=self.targets.len() {
+        // A heap is positive, so a move that leaves nothing takes something.
+        for heaps in usize::from(take.terms[0] <= 0)..=self.targets.len() {
             let mut gaps = [(0, 1); MOST_HEAPS];
             gaps[0].0 = 1;
             digit |= match self.allows(take, &gaps[..heaps]) {
@@ -241,7 +243,7 @@ impl Instance<'_> {
 
     /// As [`Instance::on_cone`], with the cone cut by the residues of its unknowns.
     fn on_residues(&self, take: Form, placing: &[usize], gaps: &[(i64, i64)]) -> Option<bool> {
-        let m = Some(self.modulus).filter(|&m| m > 1)?;
+        let m = Some(self.modulus).filter(|&m| m > 1 && m.pow(gaps.len() as u32) <= MOST_CONES)?;
         let mut answers = (0..m.pow(gaps.len() as u32)).map(|number| {
             let cut = |(i, &(from, step))| (from + step * (number / m.pow(i) % m), step * m);
             self.on_cone(take, placing, &(0..).zip(gaps).map(cut).collect::<Vec<_>>())
