@@ -28,8 +28,8 @@ const MOST_MARKS: usize = 1 << 16;
 /// The heaps that are marked in one pass over the rare heaps.
 const TILE: usize = 16;
 const FREQUENT: usize = 16;
-/// The scans that one more set of anchors is worth.
-const TOLERATED: usize = 2;
+/// The scans, in [`LANES`] heaps, that cost less than more anchors for one value; measured.
+const TOLERATED: usize = 8;
 /// The anchors of one value and one residue modulo 8.
 const ANCHORS: usize = 32;
 /// Room after the rows of [`LANES`] heaps, so that no 16-bit index needs a check of its bounds.
@@ -223,8 +223,9 @@ impl Sparse {
         let mut rows = std::mem::take(&mut self.rows);
         rows.iter_mut().for_each(|rows| rows.resize(LANES * self.width + PADDING, 0));
         let [low, high] = &mut rows;
-        // Starting a thread costs about as much as marking 200 rare heaps for half a block.
-        let shared = self.threads > 1 && (self.late - self.far) * self.takes.len() >= 400;
+        // Starting a thread costs about as much as 150 steps for each heap of half a block.
+        let steps = (self.late - self.far) * self.takes.len() + self.anchors.len();
+        let shared = self.threads > 1 && steps >= 300;
         let done = std::thread::scope(|scope| {
             let helper = || self.fill(high, self.base + LANES, values);
             let done = shared && std::thread::Builder::new().spawn_scoped(scope, helper).is_ok();
@@ -281,7 +282,12 @@ impl Sparse {
                     return left;
                 }
                 if anchors.last().is_some_and(|&last| (last as usize) < total) {
+                    let before = left;
                     left = self.kernels.cover(open, bits, total, anchors);
+                    // The other anchors of this value would clear as few.
+                    if (before - left) * 128 < anchors.len() as u32 * tolerated {
+                        break;
+                    }
                 }
             }
         }
