@@ -58,7 +58,11 @@ impl Period {
 
     /// Whether the first `known` terms, which fit this period, are enough for a conjecture.
     pub(crate) fn is_convincing(&self, known: usize) -> bool {
-        let share = if known < 1000 { 3 } else { 16 };
+        let share = match known {
+            ..100 => 2,
+            100..1000 => 3,
+            _ => 16,
+        };
         known >= 16 && self.preperiod <= known / share && 4 * self.period <= known - self.preperiod
     }
 }

@@ -65,6 +65,9 @@ fn built_in_games() {
     assert_eq!(solved("nim"), (Theorem::TakeAnyAmount, 0, 1, 1));
     assert_eq!(solved("kayles"), (Theorem::GuySmith, 71, 12, 0));
     assert_eq!(solved("dawsons-chess"), (Theorem::GuySmith, 52, 34, 0));
+    for name in ["fibonacci-nim", "euclid", "chomp"] {
+        assert_eq!(parse(&read(&format!("crates/lastmove/games/{name}.game"))).warnings, []);
+    }
 }
 
 #[test]
