@@ -7,6 +7,7 @@
 
 mod argument;
 mod ask;
+mod certificate;
 mod claim;
 mod code;
 mod find;

@@ -12,6 +12,7 @@
 //! This crate is a part of `lastmove`, which is the interface for programs.
 
 mod boxes;
+mod certificate;
 mod check;
 mod conjecture;
 mod count;

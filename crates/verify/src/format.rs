@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Checked, reject};
+use crate::{Checked, excerpt, reject};
 
 /// The newest version of the format, which is the one that [`Certificate::new`] makes.
 pub const VERSION: u64 = 1;
@@ -47,6 +47,8 @@ pub enum Proof {
     Exhaustion(Sets),
     /// A heap game: its Grundy values repeat.
     Period(Period),
+    /// A heap game in which no move splits a heap: the outcomes of single heaps repeat.
+    Outcomes(Outcomes),
 }
 
 /// The fate of every position of a pile game.
@@ -118,6 +120,21 @@ pub struct Period {
     pub code: Code,
 }
 
+/// The outcomes of single heaps, which repeat from `preperiod` on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Outcomes {
+    /// The first heap from which they repeat.
+    pub preperiod: u32,
+    /// The length of the period.
+    pub period: u32,
+    /// The outcome letters of the heaps from 0, through the preperiod and one period.
+    pub letters: String,
+    /// The code that each player's moves amount to.
+    pub codes: [Code; 2],
+}
+
 /// Bit `h` of digit `t` allows taking `t` and leaving `h` non-empty heaps of any sizes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -154,7 +171,10 @@ impl Certificate {
         fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Checked<T> {
             serde_json::from_str(text).or_else(|error| match error.is_eof() {
                 true => reject("the file ends too soon: it is empty or was cut short"),
-                false => reject(format!("the file is not a certificate: {error}")),
+                false => reject(format!(
+                    "the file is not a certificate: {}",
+                    excerpt(&error.to_string())
+                )),
             })
         }
         let text = text.trim_start_matches('\u{feff}');
@@ -198,6 +218,14 @@ impl Period {
     pub fn new(values: Vec<u32>, period: u32, saltus: u32, code: Code) -> Period {
         let preperiod = u32::try_from(values.len()).unwrap_or(u32::MAX).saturating_sub(period);
         Period { preperiod, period, saltus, values, code }
+    }
+}
+
+impl Outcomes {
+    /// The outcomes whose last `period` letters repeat; those before them are the preperiod.
+    pub fn new(letters: String, period: u32, codes: [Code; 2]) -> Outcomes {
+        let preperiod = u32::try_from(letters.len()).unwrap_or(u32::MAX).saturating_sub(period);
+        Outcomes { preperiod, period, letters, codes }
     }
 }
 

@@ -1,11 +1,41 @@
 //! The certificate format of lastmove, and its independent checker.
+//!
+//! [`verify`] reads the rules in a certificate, works out what a proof about them must show, and
+//! checks that with its own code. It shares only the parser and the interpreter with the solver.
+//!
+//! ```
+//! use lastmove_verify::{Budget, Certificate, Code, Period, Proof, verify};
+//!
+//! let period = Period::new(vec![0, 1, 2], 3, 0, Code::new(vec![0, 3, 3], vec![]));
+//! let mut certificate = Certificate::new("heap n\nmove n - k for k in 1..2", Proof::Period(period));
+//! certificate.claims.insert('P', "3 divides n".into());
+//! assert!(verify(&certificate.to_json(), &Budget::default()).is_ok());
+//!
+//! certificate.claims.insert('P', "6 divides n".into());
+//! let failure = verify(&certificate.to_json(), &Budget::default()).unwrap_err();
+//! assert_eq!(failure.to_string(), "at n = 3, the outcome is P, but its claim is false");
+//! ```
+//!
+//! To read the checker, start with `piles` and `heaps`, which say what is checked. `translate`
+//! turns the rule language into formulas, and `logic` decides those.
+
+#![forbid(unsafe_code)]
 
 mod format;
+mod heaps;
+mod logic;
+mod piles;
+mod scope;
+mod translate;
+mod words;
 
 use std::fmt;
 
-pub use format::{Automaton, Certificate, Claims, Code, Mover, Period, Proof, Rank, Sets, VERSION};
+pub use format::{
+    Automaton, Certificate, Claims, Code, Mover, Outcomes, Period, Proof, Rank, Sets, VERSION,
+};
 pub use lastmove_rules::{Budget, Stop};
+use lastmove_rules::{Error, Game, parse_number, plain};
 
 /// What a certificate proves. The texts come from the file, so escape them before showing them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,9 +86,53 @@ fn reject<T>(reason: impl Into<String>) -> Checked<T> {
     Err(Failure::Rejected(reason.into()))
 }
 
+fn beyond<T>(what: &str) -> Checked<T> {
+    reject(format!("the checker cannot decide {what}"))
+}
+
+/// Text from the file, made short and safe enough for a message.
+fn excerpt(text: &str) -> String {
+    plain(&text.chars().take(300).collect::<String>())
+}
+
+/// The result of the parser or the interpreter on `what`.
+fn reading<T>(what: &str, result: Result<T, Error>) -> Checked<T> {
+    result.or_else(|error| match error {
+        Error::Stopped(stop) => Err(stop.into()),
+        error => reject(format!("in {what}: {}", excerpt(&error.to_string()))),
+    })
+}
+
 /// Checks the text of a certificate, and says what it proves.
 pub fn verify(text: &str, budget: &Budget) -> Result<Verified, Failure> {
-    budget.fits(text.len() as u128 * 32)?;
-    Certificate::from_json(text)?;
-    reject("this kind of proof cannot be checked yet")
+    budget.fits(text.len() as u128 * 24)?;
+    let certificate = Certificate::from_json(text)?;
+    let mut set = Vec::new();
+    for (name, value) in &certificate.parameters {
+        budget.check()?;
+        set.push((name.clone(), reading("a parameter", parse_number(value))?));
+    }
+    let game = reading("the rules", Game::parse_with(&certificate.rules, &set))?;
+    let claims = &certificate.claims;
+    match &certificate.proof {
+        Proof::Induction(sets) | Proof::Exhaustion(sets) => {
+            piles::check(&game, &certificate, sets, budget)
+        }
+        _ if !certificate.start_claims.is_empty() => {
+            reject("only a pile game has claims about starts")
+        }
+        Proof::Period(period) => heaps::check_values(&game, claims, period, budget),
+        Proof::Outcomes(outcomes) => heaps::check_outcomes(&game, claims, outcomes, budget),
+    }?;
+    Ok(Verified {
+        parameters: game
+            .params
+            .iter()
+            .map(|(name, value)| (name.clone(), value.to_string()))
+            .collect(),
+        theorem: words::theorem(&game, &certificate),
+        rules: certificate.rules,
+        claims: certificate.claims,
+        start_claims: certificate.start_claims,
+    })
 }

@@ -1,0 +1,357 @@
+//! Sets of tuples of natural numbers, as finite automata.
+//!
+//! The numbers are padded to one length and read from the leading digit, one track after another.
+//! Invariant: a [`Set`] is minimal, accepts only well-formed digit strings, and ignores leading
+//! zeros. Union and intersection are products, "there is" is the subset construction, and
+//! minimisation is Moore's (Bruyère, Hansel, Michaux and Villemaire, "Logic and p-recognizable
+//! sets of integers", 1994). The subset construction can take exponential time.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hash, Hasher};
+use std::rc::Rc;
+
+use lastmove_rules::Budget;
+use num_bigint::BigInt;
+
+use super::Var;
+use crate::{Checked, beyond, reject};
+
+type Map<K, V> = HashMap<K, V, BuildHasherDefault<Mix>>;
+
+/// A quick hash: nearly all of the checker's time goes into looking up short keys.
+#[derive(Default)]
+struct Mix(u64);
+
+impl Hasher for Mix {
+    fn write(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks();
+        words.iter().for_each(|&word| self.write_u64(u32::from_le_bytes(word).into()));
+        rest.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+/// A numeration, and the limits under which sets are built in it.
+pub struct Space<'a> {
+    /// The place values satisfy `U(n) = a U(n-1) + b U(n-2)`, and start `1, radix`.
+    pub a: u8,
+    pub b: u8,
+    pub radix: u8,
+    pub budget: &'a Budget,
+    work: Cell<usize>,
+    /// The bytes of all sets that are alive, and of the construction under way.
+    held: Rc<Cell<usize>>,
+    scratch: Cell<usize>,
+}
+
+/// A set with a track for each of some variables, in increasing order.
+#[derive(Clone)]
+pub struct Set {
+    pub tracks: Vec<Var>,
+    graph: Rc<Graph>,
+}
+
+/// In every layer, node 0 is the one that rejects whatever follows.
+struct Graph {
+    /// `layers[track][node * radix + digit]` is a node of the next layer, or of the first.
+    layers: Vec<Vec<u32>>,
+    /// For each node of the first layer.
+    accepting: Vec<bool>,
+    start: u32,
+    bytes: usize,
+    held: Rc<Cell<usize>>,
+}
+
+impl Drop for Graph {
+    fn drop(&mut self) {
+        self.held.set(self.held.get() - self.bytes);
+    }
+}
+
+impl Set {
+    pub fn is_empty(&self) -> bool {
+        self.graph.start == 0
+    }
+
+    /// The same set under other names, which must increase too.
+    pub fn renamed(&self, tracks: Vec<Var>) -> Set {
+        assert!(tracks.len() == self.tracks.len() && tracks.is_sorted_by(|x, y| x < y));
+        Set { tracks, graph: self.graph.clone() }
+    }
+}
+
+impl<'a> Space<'a> {
+    pub fn new([a, b]: [u8; 2], budget: &'a Budget) -> Checked<Self> {
+        if a > 100 || b > a || a + b < 2 {
+            return reject(format!("[{a}, {b}] is not a numeration"));
+        }
+        let (work, held, scratch) = Default::default();
+        Ok(Space { a, b, radix: a + u8::from(b > 0), budget, work, held, scratch })
+    }
+
+    /// Counts steps of a few nanoseconds each, and now and then looks at the limits.
+    pub fn spend(&self, steps: usize) -> Checked<()> {
+        self.work.set(self.work.get() + steps);
+        if self.work.get() > 1 << 14 {
+            self.work.set(0);
+            self.budget.check()?;
+            self.budget.fits((self.held.get() + self.scratch.get()) as u128)?;
+        }
+        Ok(())
+    }
+
+    fn row<'s>(&self, set: &'s Set, layer: usize, node: u32) -> &'s [u32] {
+        &set.graph.layers[layer][node as usize * self.radix as usize..][..self.radix as usize]
+    }
+
+    /// The set of all tuples with no numbers, or of none.
+    pub fn constant(&self, holds: bool) -> Set {
+        self.stored(Vec::new(), Vec::new(), vec![false, true], holds.into())
+    }
+
+    fn stored(
+        &self,
+        tracks: Vec<Var>,
+        layers: Vec<Vec<u32>>,
+        accepting: Vec<bool>,
+        start: u32,
+    ) -> Set {
+        let bytes = layers.iter().map(|layer| 5 * layer.capacity()).sum();
+        self.held.set(self.held.get() + bytes);
+        let graph = Graph { layers, accepting, start, bytes, held: self.held.clone() };
+        Set { tracks, graph: Rc::new(graph) }
+    }
+
+    /// The well-formed strings that a machine accepts. `step` gets a state, the index of a track
+    /// and its digit, and gives `None` to reject.
+    pub fn explore<K: Copy + Eq + Hash>(
+        &self,
+        tracks: Vec<Var>,
+        start: K,
+        step: impl Fn(K, usize, u8) -> Option<K>,
+        accepts: impl Fn(K) -> bool,
+    ) -> Checked<Set> {
+        let (width, radix) = (tracks.len(), usize::from(self.radix));
+        if width == 0 {
+            return Ok(self.constant(accepts(start)));
+        } else if width > 64 {
+            return beyond("more than 64 variables at once");
+        }
+        // After a digit `a` of a recurrence comes one below `b`; a mask marks those tracks.
+        let mut numbers: Vec<Map<(K, u64), u32>> = vec![Map::default(); width];
+        let (mut layers, mut accepting) = (vec![vec![0; radix]; width], vec![false]);
+        let (mut fresh, mut layer) = (vec![(start, 0)], 0);
+        numbers[0].insert((start, 0), 1);
+        while !fresh.is_empty() {
+            let known = &mut numbers[(layer + 1) % width];
+            for (state, mask) in std::mem::take(&mut fresh) {
+                self.scratch.update(|bytes| bytes + 5 * size_of::<(K, u64, u32)>() + 24 * radix);
+                self.spend(radix)?;
+                if known.len() > 1 << 30 {
+                    return beyond("an automaton with over a billion states");
+                } else if layer == 0 {
+                    accepting.push(accepts(state));
+                }
+                let digits = if mask >> layer & 1 == 1 { self.b } else { self.radix };
+                for digit in 0..self.radix {
+                    let next = if digit < digits { step(state, layer, digit) } else { None };
+                    layers[layer].push(next.map_or(0, |next| {
+                        let key =
+                            (next, mask & !(1 << layer) | u64::from(digit == self.a) << layer);
+                        let number = known.len() as u32 + 1;
+                        *known.entry(key).or_insert_with(|| {
+                            fresh.push(key);
+                            number
+                        })
+                    }));
+                }
+            }
+            layer = (layer + 1) % width;
+        }
+        drop(numbers);
+        let set = self.minimised(tracks, &layers, &accepting);
+        self.scratch.set(0);
+        set
+    }
+
+    /// Splits the nodes into classes, one round of digits deeper each time, until none splits.
+    fn minimised(&self, tracks: Vec<Var>, layers: &[Vec<u32>], accepting: &[bool]) -> Checked<Set> {
+        let mut classes: Vec<u32> = accepting.iter().map(|&accepts| accepts.into()).collect();
+        loop {
+            let before = classes.clone();
+            let (mut merged, mut merged_accepting) = (vec![Vec::new(); layers.len()], Vec::new());
+            for (layer, rows) in layers.iter().enumerate().rev() {
+                let rows: Vec<u32> = rows.iter().map(|&to| classes[to as usize]).collect();
+                let mut seen = Map::default();
+                classes.clear();
+                for (node, row) in rows.chunks(self.radix.into()).enumerate() {
+                    self.spend(row.len())?;
+                    let (accepts, class) = (layer == 0 && accepting[node], seen.len() as u32);
+                    classes.push(*seen.entry((accepts, row)).or_insert_with(|| {
+                        merged[layer].extend(row);
+                        merged_accepting.extend((layer == 0).then_some(accepts));
+                        class
+                    }));
+                }
+            }
+            if classes == before {
+                return Ok(self.stored(tracks, merged, merged_accepting, classes[1]));
+            }
+        }
+    }
+
+    /// Runs both automata side by side; `keep` says which answers make a member.
+    fn product(&self, sets: [&Set; 2], keep: impl Fn(bool, bool) -> bool) -> Checked<Set> {
+        let mut tracks = [&sets[0].tracks[..], &sets[1].tracks[..]].concat();
+        tracks.sort_unstable();
+        tracks.dedup();
+        let own = |track: &Var| sets.map(|set| set.tracks.binary_search(track).ok());
+        let layers: Vec<_> = tracks.iter().map(own).collect();
+        let step = |nodes: [u32; 2], layer: usize, digit: u8| {
+            let next = |i: usize| match layers[layer][i] {
+                Some(own) => self.row(sets[i], own, nodes[i])[usize::from(digit)],
+                None => nodes[i],
+            };
+            let (x, y) = (next(0), next(1));
+            (keep(x != 0, y != 0) || keep(x != 0, false)).then_some([x, y])
+        };
+        let accepts = |[x, y]: [u32; 2]| {
+            keep(sets[0].graph.accepting[x as usize], sets[1].graph.accepting[y as usize])
+        };
+        self.explore(tracks, sets.map(|set| set.graph.start), step, accepts)
+    }
+
+    pub fn and(&self, left: &Set, right: &Set) -> Checked<Set> {
+        self.product([left, right], |x, y| x && y)
+    }
+
+    pub fn or(&self, left: &Set, right: &Set) -> Checked<Set> {
+        self.product([left, right], |x, y| x || y)
+    }
+
+    pub fn minus(&self, left: &Set, right: &Set) -> Checked<Set> {
+        self.product([left, right], |x, y| x && !y)
+    }
+
+    /// The tuples that some values of the `hidden` tracks complete to a member.
+    pub fn project(&self, set: &Set, hidden: &[Var]) -> Checked<Set> {
+        let width = set.tracks.len();
+        let kept: Vec<usize> = (0..width).filter(|&i| !hidden.contains(&set.tracks[i])).collect();
+        if kept.len() == width {
+            return Ok(set.clone());
+        } else if kept.is_empty() {
+            return Ok(self.constant(!set.is_empty()));
+        }
+        // Reads a digit of a kept track, and every choice for the hidden ones beside it.
+        let read = |nodes: &[u32], index: usize, digit: u8| {
+            let mut nodes = nodes.to_vec();
+            let first = if index == 0 { 0 } else { kept[index] };
+            for layer in first..kept.get(index + 1).copied().unwrap_or(width) {
+                let rows = nodes.iter().map(|&node| self.row(set, layer, node));
+                nodes = match layer == kept[index] {
+                    true => rows.map(|row| row[usize::from(digit)]).filter(|&to| to != 0).collect(),
+                    false => rows.flatten().copied().filter(|&to| to != 0).collect(),
+                };
+                self.work.update(|work| work + nodes.len());
+                nodes.sort_unstable();
+                nodes.dedup();
+            }
+            nodes
+        };
+        // The hidden numbers may be longer than the others, so they get any head start.
+        let mut start = vec![set.graph.start];
+        loop {
+            let more = (0..kept.len()).fold(start.clone(), |nodes, index| read(&nodes, index, 0));
+            self.spend(0)?;
+            if more.len() <= start.len() {
+                break;
+            }
+            start = more;
+        }
+        let start: Rc<[u32]> = start.into();
+        let subsets = RefCell::new((vec![start.clone()], Map::from_iter([(start, 0)])));
+        let step = |subset: usize, index: usize, digit: u8| {
+            let (list, numbers) = &mut *subsets.borrow_mut();
+            let next = Some(read(&list[subset], index, digit)).filter(|next| !next.is_empty())?;
+            Some(*numbers.entry(next.into()).or_insert_with_key(|next| {
+                self.scratch.update(|bytes| bytes + 4 * next.len() + 128);
+                list.push(next.clone());
+                list.len() - 1
+            }))
+        };
+        let accepts = |subset: usize| {
+            subsets.borrow().0[subset].iter().any(|&node| set.graph.accepting[node as usize])
+        };
+        self.explore(kept.iter().map(|&i| set.tracks[i]).collect(), 0, step, accepts)
+    }
+
+    /// Whether the part of the invariant that [`Self::explore`] leaves to its caller holds.
+    pub fn ignores_leading_zeros(&self, set: &Set) -> bool {
+        let zero = |node, layer| self.row(set, layer, node)[0];
+        (0..set.tracks.len()).fold(set.graph.start, zero) == set.graph.start
+    }
+
+    /// The place values, from the units up.
+    fn places(&self) -> impl Iterator<Item = BigInt> {
+        let first = (BigInt::from(1), BigInt::from(self.radix));
+        let next =
+            |(low, high): &(BigInt, BigInt)| Some((high.clone(), high * self.a + low * self.b));
+        std::iter::successors(Some(first), next).map(|pair| pair.0)
+    }
+
+    /// The digits of a natural number, from the leading one; each is as large as it can be.
+    pub fn digits(&self, n: &BigInt) -> Vec<u8> {
+        let places: Vec<BigInt> = self.places().take_while(|place| place <= n).collect();
+        let mut rest = n.clone();
+        let mut digit = |place: &BigInt| {
+            let digit = u8::try_from(&rest / place).unwrap_or(u8::MAX);
+            rest %= place;
+            digit
+        };
+        places.iter().rev().map(&mut digit).collect()
+    }
+
+    /// Whether a set with at most one track holds `n`.
+    pub fn contains(&self, set: &Set, n: &BigInt) -> bool {
+        let digits = if set.tracks.is_empty() { Vec::new() } else { self.digits(n) };
+        let next = |node, &digit: &u8| self.row(set, 0, node)[usize::from(digit)];
+        set.graph.accepting[digits.iter().fold(set.graph.start, next) as usize]
+    }
+
+    /// A member with the fewest digits, as a number for each track, if one is short enough to show.
+    pub fn example(&self, set: &Set) -> Option<Vec<BigInt>> {
+        let width = set.tracks.len().max(1);
+        // Breadth first. An entry is a node, how many digits led to it, the last, and from where.
+        let mut queue = vec![(set.graph.start, 0, 0, 0)];
+        let mut seen = Map::default();
+        let mut at = 0;
+        loop {
+            let &(node, length, ..) = queue.get(at).filter(|e| e.0 != 0 && e.1 < 1000 * width)?;
+            if length % width == 0 && set.graph.accepting[node as usize] {
+                break;
+            }
+            for (digit, &to) in self.row(set, length % width, node).iter().enumerate() {
+                if to != 0 && seen.insert((to, length % width), ()).is_none() {
+                    queue.push((to, length + 1, digit, at));
+                }
+            }
+            at += 1;
+        }
+        let mut member = vec![BigInt::ZERO; set.tracks.len()];
+        for place in self.places().take(queue[at].1 / width) {
+            for number in member.iter_mut().rev() {
+                *number += &place * queue[at].2;
+                at = queue[at].3;
+            }
+        }
+        Some(member)
+    }
+}

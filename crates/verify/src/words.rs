@@ -1,0 +1,51 @@
+//! A checked theorem in words.
+
+use lastmove_rules::Game;
+
+use crate::{Certificate, Period, Proof};
+
+/// The first terms of a sequence.
+fn first<T: ToString>(terms: impl ExactSizeIterator<Item = T>) -> String {
+    let rest = if terms.len() > 40 { ", and go on as in the certificate" } else { "" };
+    terms.take(40).map(|term| term.to_string()).collect::<Vec<_>>().join(" ") + rest
+}
+
+pub fn theorem(game: &Game, certificate: &Certificate) -> Vec<String> {
+    let verdict = |letter: char| match letter {
+        'P' => "the player to move loses".to_owned(),
+        'N' => "the player to move wins".to_owned(),
+        'L' | 'R' => format!("{} wins whoever starts", game.players[usize::from(letter == 'R')]),
+        _ if game.partizan => "best play is a draw for at least one starting player".to_owned(),
+        _ => "best play is a draw".to_owned(),
+    };
+    let positions = if game.heaps().is_some() { "On a single heap" } else { "In every position" };
+    let mut lines = Vec::new();
+    for (place, claims) in
+        [(positions, &certificate.claims), ("At the start", &certificate.start_claims)]
+    {
+        for letter in "PNLRD".chars() {
+            let line = |claim| format!("{place}, {} exactly when {claim}.", verdict(letter));
+            lines.extend(claims.get(&letter).map(line));
+        }
+    }
+    lines.push(match &certificate.proof {
+        Proof::Induction(_) | Proof::Exhaustion(_) => {
+            "The certificate's automata give the outcome of every position.".to_owned()
+        }
+        Proof::Period(Period { preperiod, period, saltus, values, .. }) => {
+            let rise = if *saltus > 0 { format!(" + {saltus}") } else { String::new() };
+            format!(
+                "The Grundy values satisfy G(n + {period}) = G(n){rise} for all n >= {preperiod}. \
+                 From n = 0 they are {}.",
+                first(values.iter())
+            )
+        }
+        Proof::Outcomes(outcomes) => format!(
+            "The outcomes of single heaps have period {} from a heap of {} on. From 0 they are {}.",
+            outcomes.period,
+            outcomes.preperiod,
+            first(outcomes.letters.bytes().map(char::from))
+        ),
+    });
+    lines
+}
