@@ -3,10 +3,11 @@
 //! ```text
 //! cargo run --release -p lastmove-prover --example scoreboard -- [--synthesis FILE] [OPTIONS]
 //!   --synthesis FILE   also run this benchmark: JSON Lines with `name` and `rules`
-//!   --only TEXT        only the games whose group or name contains TEXT
+//!   --only TEXT        only the games whose `GROUP NAME$` contains TEXT; `|` separates several
 //!   --every N          only every Nth game
 //!   --threads N        how many games run at once
-//!   --verbose          print strategies too
+//!   --formulas         look for formulas and strategies in that benchmark too, not only for proofs
+//!   --verbose          print the steps of each search, and the strategies
 //! ```
 //!
 //! It exits with 1 if any proved result is false.
@@ -20,8 +21,8 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use lastmove_prover::{Solution, Status, solve};
-use lastmove_rules::{Budget, Game, Outcome};
+use lastmove_prover::{Solution, Status, prove, solve};
+use lastmove_rules::{Budget, Error, Game, Outcome};
 use lastmove_tables::{Options, Table, reference};
 use serde_json::Value;
 
@@ -32,18 +33,19 @@ struct Entry {
     name: String,
     game: Game,
     seconds: u64,
+    /// Whether formulas and a strategy are wanted, or the proof alone.
+    worded: bool,
     /// A formula to compare lengths with.
     reference: Option<String>,
 }
 
 #[derive(Default)]
 struct Score {
-    games: usize,
-    proved: usize,
-    conjectured: usize,
-    formulas: usize,
-    short: usize,
-    faults: usize,
+    proved: bool,
+    conjectured: bool,
+    formula: bool,
+    short: bool,
+    fault: bool,
     seconds: f64,
 }
 
@@ -55,7 +57,7 @@ fn lines(path: &str) -> Vec<Value> {
     read(path).lines().map(|line| serde_json::from_str(line).expect("a line of JSON")).collect()
 }
 
-fn entries(synthesis: Option<String>) -> Vec<Entry> {
+fn entries(synthesis: Option<String>, worded: bool) -> Vec<Entry> {
     let text = |line: &Value, field: &str| line[field].as_str().map(str::to_owned);
     let parse = |rules: &str| Game::parse(rules).expect("valid rules");
     let mut entries = Vec::new();
@@ -70,6 +72,7 @@ fn entries(synthesis: Option<String>) -> Vec<Entry> {
                 name,
                 game,
                 seconds: 10,
+                worded: true,
                 reference,
             });
         }
@@ -93,6 +96,7 @@ fn entries(synthesis: Option<String>) -> Vec<Entry> {
             name,
             game,
             seconds: 30,
+            worded: true,
             reference: None,
         });
     }
@@ -108,6 +112,7 @@ fn entries(synthesis: Option<String>) -> Vec<Entry> {
                 name,
                 game,
                 seconds: 10,
+                worded,
                 reference: None,
             });
         }
@@ -130,14 +135,34 @@ fn fault(game: &Game, solution: &Solution) -> Option<String> {
     plain.iter().chain(&fast).find_map(|table| brute_force::disagreement(game, solution, table))
 }
 
-fn play(entry: &Entry, verbose: bool, scores: &Mutex<BTreeMap<String, Score>>) {
+fn play(entry: &Entry, verbose: bool) -> Score {
     let started = Instant::now();
-    let solution =
-        solve(&entry.game, &Budget::default().with_time(Duration::from_secs(entry.seconds)));
+    let mut budget = Budget::default().with_time(Duration::from_secs(entry.seconds));
+    if verbose {
+        budget = budget.with_progress(move |step| {
+            println!("  {:.3?} {} {}", started.elapsed(), step.stage, step.done)
+        });
+    }
+    let solution = match entry.worded {
+        true => solve(&entry.game, &budget).map(Some),
+        false => prove(&entry.game, &budget).map(|theorem| theorem.map(Solution::from)),
+    };
     let seconds = started.elapsed().as_secs_f64();
-    let solution = solution.unwrap_or_else(|error| panic!("{}: {error}", entry.name));
+    let mut scored = Score { seconds, ..Score::default() };
+    match solution {
+        Ok(Some(solution)) => judge(entry, &solution, verbose, &mut scored),
+        Ok(None) | Err(Error::Stopped(_)) => {
+            println!("{}\t{}\tUnproved\t{seconds:.3}", entry.group, entry.name)
+        }
+        Err(error) => panic!("{}: {error}", entry.name),
+    }
+    scored
+}
+
+fn judge(entry: &Entry, solution: &Solution, verbose: bool, score: &mut Score) {
+    let seconds = score.seconds;
     let (proved, losing) = (solution.status == Status::Proved, solution.regions.get(&Outcome::P));
-    let fault = proved.then(|| fault(&entry.game, &solution)).flatten();
+    let fault = proved.then(|| fault(&entry.game, solution)).flatten();
 
     let automaton =
         solution.theorem.as_ref().map(|theorem| format!("an automaton, {}", theorem.numeration()));
@@ -163,52 +188,57 @@ fn play(entry: &Entry, verbose: bool, scores: &Mutex<BTreeMap<String, Score>>) {
     );
     println!("{report}");
 
-    let mut scores = scores.lock().expect("no thread has panicked");
-    let score = scores.entry(entry.group.clone()).or_default();
     let formula = losing.filter(|_| proved);
-    score.games += 1;
-    score.proved += usize::from(proved);
-    score.conjectured += usize::from(solution.status == Status::Conjectured);
-    score.formulas += usize::from(formula.is_some());
-    score.short += usize::from(
-        formula.zip(entry.reference.as_ref()).is_some_and(|(f, r)| f.len() <= 2 * r.len() + 20),
-    );
-    score.faults += usize::from(fault.is_some());
-    score.seconds += seconds;
+
+    score.proved = proved;
+    score.conjectured = solution.status == Status::Conjectured;
+    score.formula = formula.is_some();
+    score.short =
+        formula.zip(entry.reference.as_ref()).is_some_and(|(f, r)| f.len() <= 2 * r.len() + 20);
+    score.fault = fault.is_some();
 }
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().collect();
+    let flag = |name: &str| arguments.iter().any(|argument| argument == name);
     let option =
         |name: &str| arguments.iter().skip_while(|argument| *argument != name).nth(1).cloned();
     let number = |name: &str| option(name).map(|value| value.parse::<usize>().expect("a number"));
     let only = option("--only").unwrap_or_default();
-    let chosen = entries(option("--synthesis"))
-        .into_iter()
-        .filter(|e| format!("{} {}", e.group, e.name).contains(&only));
+    let wanted = |entry: &Entry| {
+        only.split('|').any(|part| format!("{} {}$", entry.group, entry.name).contains(part))
+    };
+    let chosen = entries(option("--synthesis"), flag("--formulas")).into_iter().filter(wanted);
     let queue = Mutex::new(chosen.step_by(number("--every").unwrap_or(1)));
-    let (scores, verbose) =
-        (Mutex::default(), arguments.iter().any(|argument| argument == "--verbose"));
     let next = || queue.lock().expect("no thread has panicked").next();
+    let work = || {
+        std::iter::from_fn(next)
+            .map(|entry| (play(&entry, flag("--verbose")), entry.group))
+            .collect::<Vec<_>>()
+    };
+    let threads =
+        number("--threads").unwrap_or(std::thread::available_parallelism().map_or(1, usize::from));
+    let mut groups: BTreeMap<String, Vec<Score>> = BTreeMap::new();
     std::thread::scope(|scope| {
-        for _ in 0..number("--threads")
-            .unwrap_or(std::thread::available_parallelism().map_or(1, usize::from))
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+        for (score, group) in
+            workers.into_iter().flat_map(|worker| worker.join().expect("no panic"))
         {
-            scope.spawn(|| {
-                std::iter::from_fn(next).for_each(|entry| play(&entry, verbose, &scores))
-            });
+            groups.entry(group).or_default().push(score);
         }
     });
 
     println!(
-        "\n| group | games | proved | with a formula | a short one | conjectured | false | seconds |"
+        "\n| group | games | proved | with a formula | a short one | conjectured | faults | seconds |"
     );
     println!("|---|---|---|---|---|---|---|---|");
-    let scores: BTreeMap<String, Score> = scores.into_inner().expect("no thread has panicked");
-    for (group, Score { games, proved, conjectured, formulas, short, faults, seconds }) in &scores {
-        println!(
-            "| {group} | {games} | {proved} | {formulas} | {short} | {conjectured} | {faults} | {seconds:.0} |"
-        );
+    for (group, scores) in &groups {
+        let columns: [fn(&Score) -> bool; 5] =
+            [|s| s.proved, |s| s.formula, |s| s.short, |s| s.conjectured, |s| s.fault];
+        let counts =
+            columns.map(|column| scores.iter().filter(|score| column(score)).count().to_string());
+        let seconds: f64 = scores.iter().map(|score| score.seconds).sum();
+        println!("| {group} | {} | {} | {seconds:.0} |", scores.len(), counts.join(" | "));
     }
-    ExitCode::from(u8::from(scores.values().any(|score| score.faults > 0)))
+    ExitCode::from(u8::from(groups.values().flatten().any(|score| score.fault)))
 }

@@ -13,7 +13,7 @@ use crate::obstacle::{Attempt, Obstacle};
 use crate::solve::Regions;
 
 /// A conjecture is held against every position of a box of at most this many cells.
-const CHECKED_CELLS: u64 = 1 << 18;
+pub(crate) const CHECKED_CELLS: u64 = 1 << 18;
 
 /// The game's start, if it is a family over natural numbers.
 pub(crate) fn family(piles: &Piles) -> Attempt<&Start> {

@@ -48,7 +48,8 @@ impl Describer<'_> {
         let sought = if present.len() == 2 { &present[..1] } else { &present[..] };
         for (outcome, set) in sought {
             let mut best = losing.clone().filter(|_| *outcome == Outcome::P);
-            let _stopped = self.shorten(set, &mut best);
+            let effort = if *outcome == Outcome::P { self.effort } else { Effort::Normal };
+            let _stopped = Describer { effort, ..*self }.shorten(set, &mut best);
             regions.extend(best.map(|text| (*outcome, text)));
         }
         complete(&mut regions, &present.iter().map(|set| set.0).collect::<Vec<_>>());
@@ -88,7 +89,7 @@ impl Describer<'_> {
                 member: &member,
                 members,
             };
-            for _ in 0..5 {
+            for _ in 0..if effort == Effort::Thorough { 2 } else { 4 } {
                 let Some(guess) = labelled.guess(&witnesses, vocabulary, effort, budget)? else {
                     break;
                 };

@@ -16,6 +16,7 @@ use num_traits::ToPrimitive;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::boxes::{Shape, cells, exact};
+use crate::conjecture::CHECKED_CELLS;
 use crate::guess::{Hints, Labelled, Part, Sample, Witness, candidates, learn, spread};
 use crate::lower::Lowering;
 use crate::obstacle::{Attempt, Obstacle, optional};
@@ -31,7 +32,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const LEAST_ALLOWANCE: u64 = 1 << 20;
 
 /// Where no proof is possible, tables stop at this much work: enough for a conjecture.
-const CONJECTURE_WORK: u64 = 1_500_000_000;
+const CONJECTURE_WORK: u64 = 600_000_000;
 
 /// A guess: for each mover the lost set and then the drawn set, not yet cut down to what exists.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -98,6 +99,11 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The same knowledge, under other limits.
+    pub(crate) fn resumed(self, limits: &'a Limits<'a>, budget: &'a Budget) -> Self {
+        Search { limits, budget, arenas: FxHashMap::default(), ..self }
+    }
+
     /// Looks only for theorems in `numeration`.
     pub(crate) fn confine(&mut self, numeration: Numeration) {
         (self.home, self.forced) = (numeration, true);
@@ -158,10 +164,11 @@ impl<'a> Search<'a> {
             }
             let finite = self.shape.growing(side) == 0;
             if finite || (round == 0 && self.unsupported.is_some()) {
-                let budget = self.budget.clone().with_time(time.mul_f64(0.8));
-                match by_exhaustion(self.game, self.piles, self.limits, &budget) {
+                match by_exhaustion(self.game, self.piles, self.limits, self.budget) {
                     Ok(theorem) => return Ok(Some(theorem)),
-                    Err(Obstacle::Error(Error::Stopped(stop))) => limit = Some(stop),
+                    Err(Obstacle::Error(Error::Stopped(Stop::Memory))) => {
+                        limit = Some(Stop::Memory)
+                    }
                     Err(Obstacle::Error(error)) => return Err(error),
                     Err(_) => {}
                 }
@@ -170,13 +177,13 @@ impl<'a> Search<'a> {
                 break;
             }
 
-            // The next table must leave time to guess from it, and to conjecture after that.
+            // The next table must leave time to guess from it.
             let left = time.saturating_sub(began.elapsed()).saturating_sub(2 * started.elapsed());
             let work = u64::try_from(left.as_nanos() / 2).unwrap_or(u64::MAX);
             let work = if self.unsupported.is_some() { work.min(CONJECTURE_WORK) } else { work };
             side = self.shape.after(side);
             if side > 1 << 26
-                || (self.unsupported.is_some() && cells(&self.shape.max(side)) > 1 << 22)
+                || (self.unsupported.is_some() && cells(&self.shape.max(side)) > CHECKED_CELLS)
             {
                 break;
             }
@@ -201,9 +208,9 @@ impl<'a> Search<'a> {
             }
         }
         while let Some((guess, _)) = self.pending.pop() {
-            let left = time.mul_f64(0.85).saturating_sub(began.elapsed());
+            let left = time.saturating_sub(began.elapsed());
             if let Some(theorem) =
-                self.attempt(&guess, u64::try_from(left.as_nanos() / 32).unwrap_or(u64::MAX))?
+                self.attempt(&guess, u64::try_from(left.as_nanos() / 8).unwrap_or(u64::MAX))?
             {
                 return Ok(Some(theorem));
             }
@@ -235,8 +242,12 @@ impl<'a> Search<'a> {
             }
         }
 
-        let numerations =
-            if self.forced { vec![self.home] } else { candidates(&self.hints, &parts[0], side) };
+        // The first table is too small to tell numerations apart.
+        let numerations = if self.forced || round == 0 {
+            vec![self.home]
+        } else {
+            candidates(&self.hints, &parts[0], side)
+        };
         for numeration in numerations {
             let length = numeration.places().take_while(|place| *place <= side.into()).count() - 1;
             if length >= 2.min(side.ilog2() as usize)
@@ -248,6 +259,7 @@ impl<'a> Search<'a> {
                 return Ok(Some(theorem));
             }
         }
+        self.budget.report("guessing a formula", side, 0);
         self.write_all(&parts, round, allowance)
     }
 
@@ -278,8 +290,12 @@ impl<'a> Search<'a> {
         Ok(Some(sets))
     }
 
-    /// Whether each set has as many members in the box as the table does.
+    /// Whether the sets agree with the witnesses, and have as many members in the box as the table.
     fn bears_out(&self, parts: &[Part<'_>], sets: &[Automaton]) -> Result<bool, Error> {
+        let contains = sets[0].tester();
+        if self.witnesses.iter().any(|(position, lost)| contains(position) != *lost) {
+            return Ok(false);
+        }
         for (part, set) in parts.iter().zip(sets) {
             let high: Vec<BigUint> = part.table.max().iter().map(|&max| max.into()).collect();
             let tally = set.tally(&vec![BigUint::ZERO; high.len()], &high, None, self.limits);
@@ -397,7 +413,13 @@ impl<'a> Search<'a> {
         if self.decided.contains(guess) || self.pending.iter().any(|(other, _)| other == guess) {
             return Ok(None);
         }
-        self.budget.report("proving a guess", 0, 0);
+        let stage = match guess {
+            Guess::Learned(sets) => {
+                format!("proving {} states, {}", sets[0].states(), sets[0].numeration())
+            }
+            Guess::Written(texts) => format!("proving {:.60}", texts[0]),
+        };
+        self.budget.report(&stage, 0, 0);
         let limits = self.limits;
         match limits.within(allowance, || self.decide(guess)) {
             Ok(Some(theorem)) => {

@@ -106,21 +106,15 @@ pub fn prove(game: &Game, budget: &Budget) -> Result<Option<Theorem>, Error> {
 
 /// Solves a pile game. A limit is no error: the solution then says what is known so far.
 pub fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
-    let limits = limits(budget);
-    let mut search = Search::new(game, piles_of(game)?, &limits, budget);
-    let mut solution = Solution {
-        status: Status::Unknown,
-        theorem: None,
-        regions: Regions::new(),
-        outcomes: Vec::new(),
-        first_losing: Vec::new(),
-        strategy: None,
-        starts: None,
-        observations: None,
-        stopped: None,
-        obstacle: None,
-    };
+    // A search that fails must leave time for a conjecture.
+    let share = budget
+        .remaining()
+        .map_or(budget.clone(), |time| budget.clone().with_time(time.mul_f64(0.8)));
+    let (search_limits, limits) = (limits(&share), limits(budget));
+    let mut search = Search::new(game, piles_of(game)?, &search_limits, &share);
+    let mut solution = Solution::unknown();
     let mut found = search.run();
+    let mut search = search.resumed(&limits, budget);
     if matches!(found, Ok(None) | Err(Error::Stopped(_))) {
         found = match solution.conjecture(&mut search, budget) {
             Ok(None) => found,
@@ -164,7 +158,29 @@ fn first_seen(evidence: &Evidence) -> (Vec<Vec<u64>>, Vec<Vec<BigInt>>) {
     (losing, least.iter().take(FIRST).map(|(_, point)| exact(point)).collect())
 }
 
+impl From<Theorem> for Solution {
+    /// The theorem alone, not put into words.
+    fn from(theorem: Theorem) -> Solution {
+        Solution { status: Status::Proved, theorem: Some(theorem), ..Solution::unknown() }
+    }
+}
+
 impl Solution {
+    fn unknown() -> Solution {
+        Solution {
+            status: Status::Unknown,
+            theorem: None,
+            regions: Regions::new(),
+            outcomes: Vec::new(),
+            first_losing: Vec::new(),
+            strategy: None,
+            starts: None,
+            observations: None,
+            stopped: None,
+            obstacle: None,
+        }
+    }
+
     /// Puts a theorem into words, as far as the budget goes.
     fn state(
         &mut self,

@@ -14,7 +14,7 @@ use num_traits::ToPrimitive;
 use super::termination::{Contest, Ranking, check_rank};
 use super::{Arena, Fates, Rank, Rule, Termination};
 use crate::lower::track;
-use crate::obstacle::{Attempt, optional};
+use crate::obstacle::{Attempt, Obstacle};
 
 /// The most rounds that are tried with a rank. Games that are all retrograde analysis get more.
 const ROUNDS: usize = 24;
@@ -60,10 +60,11 @@ fn find_rank(arena: &Arena<'_>, contest: &Contest) -> Attempt<Option<Termination
             break;
         }
         tried.push(rank.clone());
-        match optional(check_rank(arena, contest, rank), arena.scope.budget)? {
-            Some(Ranking::Ends(termination)) => return Ok(Some(termination)),
-            Some(Ranking::Unsettled(left)) => doubtful = left,
-            None => {}
+        match check_rank(arena, contest, rank) {
+            Ok(Ranking::Ends(termination)) => return Ok(Some(termination)),
+            Ok(Ranking::Unsettled(left)) => doubtful = left,
+            Err(Obstacle::Unsupported(_)) => {}
+            Err(other) => return Err(other),
         }
     }
     let depth = Rank { winning: Vec::new(), losing: Vec::new(), rounds: RETROGRADE_ROUNDS };
@@ -203,7 +204,9 @@ impl Sample {
         let small = |piles: &[BigUint]| -> Option<Position> {
             piles.iter().map(|pile| pile.to_i64().filter(|&pile| pile < 1 << 48)).collect()
         };
-        for position in positions.members(most, limits)? {
+        // The smallest positions show the exceptions, and larger ones the rule.
+        let members = positions.members(12 * most, limits)?.into_iter().enumerate();
+        for (_, position) in members.filter(|(index, _)| 2 * index < most || index % 23 == 0) {
             let Some(key) = small(&position).filter(|key| !self.options[kind].contains_key(key))
             else {
                 continue;
@@ -222,7 +225,7 @@ impl Sample {
 
     /// The tuple that leaves the fewest sampled moves level.
     fn fit(&self, arena: &Arena<'_>, measures: &[Measure]) -> Attempt<Rank> {
-        let mut rank = Rank { winning: Vec::new(), losing: Vec::new(), rounds: ROUNDS };
+        let mut rank = Rank { winning: Vec::new(), losing: Vec::new(), rounds: 1 };
         let mut level = self.options.clone();
         level.iter_mut().for_each(|moves| moves.retain(|_, options| !options.is_empty()));
         // It is enough that all the moves of one player lower the rank.
@@ -250,6 +253,11 @@ impl Sample {
             rank.winning.push(winning);
             rank.losing.push(losing);
             level = effect.level;
+        }
+        if open(&level).0 > 0 {
+            rank.rounds = ROUNDS;
+        } else if !level[0].is_empty() {
+            rank.rounds = 2;
         }
         Ok(rank)
     }
