@@ -29,6 +29,11 @@ impl<'a> Work<'a> {
         self.left = steps;
     }
 
+    /// Cuts the steps that are left down to this many.
+    pub fn limit(&mut self, steps: usize) {
+        self.left = self.left.min(steps);
+    }
+
     /// Counts steps; `None` once the stage or the budget has run out.
     pub fn spend(&mut self, steps: usize) -> Option<()> {
         self.left = self.left.saturating_sub(steps);

@@ -28,11 +28,13 @@ pub(super) fn fit(evidence: &Evidence, work: &mut Work) -> Option<Formula> {
         let side = largest >> halvings;
         if side >= 96 || (halvings == 0 && side >= 24) {
             let square = Square::read(evidence, side, work)?;
+            // Intricate sectors are dense, while in a sparse set most vectors look like periods.
+            if 40 * square.rare() < square.labels.len() {
+                work.limit(evidence.problem.effort.pick([1, 10, 100]) * 1_000_000);
+            }
             let formula = square.describe(work);
-            // Intricate sectors are dense. A sparse set is not worth reading much further.
-            let hopeless = side >= 256 && 40 * square.rare() < square.labels.len();
             let fits = |f: &Formula| evidence.errors(f, work).is_some_and(|wrong| wrong.is_empty());
-            if halvings == 0 || hopeless || formula.as_ref().is_some_and(fits) {
+            if halvings == 0 || formula.as_ref().is_some_and(fits) {
                 return formula;
             }
         }

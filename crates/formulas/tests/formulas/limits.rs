@@ -91,7 +91,8 @@ fn extreme_numbers_do_not_overflow() {
         Quadratic { radicand: 0 },
         Quadratic { radicand: u64::MAX },
     ];
-    let labels: [fn(&[u64]) -> Option<bool>; 3] = [
+    type Label = fn(&[u64]) -> Option<bool>;
+    let labels: [Label; 3] = [
         |p| {
             Some(
                 p.iter().fold(0, |sum: u64, x| (sum ^ x).wrapping_mul(0x9e37_79b9_7f4a_7c15)) >> 63
