@@ -72,7 +72,8 @@ pub(crate) fn is_convincing(formula: &Formula, evidence: &Evidence, work: &mut W
     if points.len() < 8 || information < cost + 2.0 * (cost - 40.0).max(0.0) {
         return false;
     } else if evidence.max.iter().all(|&max| max < LONG) {
-        return information >= 4.0 * cost;
+        // With no outer part to confirm it, only a short formula can be trusted.
+        return cost <= 60.0 && information >= 4.0 * cost;
     }
     let longest = evidence.max.iter().copied().max().unwrap_or(0);
     let rare = 2 * members <= points.len();

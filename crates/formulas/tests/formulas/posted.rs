@@ -50,9 +50,15 @@ fn linear_games_get_short_formulas() {
 
 #[test]
 fn open_games_get_no_conjecture() {
-    let games =
-        posted(|record| record["kind"] == "open" || record["name"] == "take-a-square", false);
-    assert_eq!(games.len(), 5);
+    let games = posted(
+        |record| {
+            record["kind"] == "open"
+                || record["name"] == "take-a-square"
+                || record["name"] == "stay-in-the-disc"
+        },
+        false,
+    );
+    assert_eq!(games.len(), 6);
     for (record, set) in games {
         let found = set.guess(Vocabulary::Any, Effort::Normal).filter(|found| found.convincing);
         assert_eq!(found, None, "{}", record["name"]);
