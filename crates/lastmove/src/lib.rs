@@ -44,7 +44,9 @@ mod game;
 mod heaps;
 mod input;
 mod piles;
+mod play;
 mod position;
+mod report;
 mod solution;
 mod table;
 mod wire;
@@ -60,7 +62,9 @@ pub use game::{Condition, Game, Kind};
 pub use input::{decode, number, numbers, plain};
 pub use lastmove_rules::{Budget, Diagnostic, Fate, Outcome, Player, Progress, Span, Stop};
 pub use num_bigint::BigInt;
+pub use play::{Choice, Turn};
 pub use position::Position;
+pub use report::Report;
 pub use solution::{
     Automaton, Lengths, Observations, Rank, Sequence, ShortBoard, Solution, Starts, Status,
 };

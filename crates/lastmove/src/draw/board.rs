@@ -18,6 +18,8 @@ pub(crate) struct Board {
 #[derive(Clone, Debug)]
 pub(crate) enum Marks {
     None,
+    /// The names of the rows and columns, in the text form.
+    Names,
     /// Row by row, the number of each cell's pair; 0 where it has no partner.
     Pairs(Vec<u32>),
     /// Cuts after these numbers of columns.
@@ -83,7 +85,7 @@ impl Board {
             Marks::RowCuts(cuts) => cuts.iter().filter(|&&cut| cut < rows).for_each(|&cut| {
                 scene.fill((x - 5.0, y + side * cut as f64 - 1.5), (width + 10.0, 3.0), Ink::RUST);
             }),
-            Marks::None | Marks::Pairs(_) => {}
+            Marks::None | Marks::Names | Marks::Pairs(_) => {}
         }
         if let Some(omission) = self.omission() {
             scene.label((x, scene.height + scene::LABEL / 2.0), Anchor::Start, &omission);

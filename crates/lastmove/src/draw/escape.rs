@@ -1,24 +1,12 @@
 //! Keeps a user's text plain text in each output format.
 
-/// Spells out the characters that could steer a terminal, reorder a line or break XML.
-pub(crate) fn plain(text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => out.push(' '),
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
-                out.extend(c.escape_unicode());
-            }
-            _ if c.is_control() => out.extend(c.escape_unicode()),
-            _ => out.push(c),
-        }
-    }
-    out
-}
+pub(crate) use lastmove_rules::plain;
 
 /// Text for an element or a quoted attribute of HTML or SVG.
 pub(crate) fn html(text: &str) -> String {
     let text = plain(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    // XML cannot hold these two at all.
+    let text = text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('"', "&quot;").replace('\'', "&#39;")
 }
 
@@ -62,7 +50,7 @@ fn latex_ascii(c: char, out: &mut String) {
 }
 
 /// The LaTeX mathematics for a symbol or a Greek letter.
-fn symbol(c: char) -> Option<&'static str> {
+pub(crate) fn symbol(c: char) -> Option<&'static str> {
     const SYMBOLS: &str = "≤\\le ≥\\ge ≠\\ne ×\\times ·\\cdot ⊕\\oplus ∈\\in ∉\\notin ≡\\equiv \
         ±\\pm −- →\\to ↑\\uparrow ↓\\downarrow ⇑\\Uparrow ⇓\\Downarrow ⌊\\lfloor ⌋\\rfloor \
         ⌈\\lceil ⌉\\rceil √\\surd …\\ldots ∞\\infty ²^2 ³^3 α\\alpha β\\beta γ\\gamma δ\\delta \

@@ -12,6 +12,7 @@ mod map;
 mod plot;
 mod raster;
 mod scene;
+pub(crate) mod subjects;
 mod svg;
 mod terminal;
 #[cfg(test)]
@@ -21,6 +22,7 @@ pub(crate) use automaton::Automaton;
 pub(crate) use board::{Board, Marks};
 pub(crate) use map::{Axis, Cell, Map};
 pub(crate) use plot::Plot;
+pub(crate) use scene::shorten;
 
 use scene::Scene;
 

@@ -180,7 +180,7 @@ pub(super) fn width(text: &str) -> f64 {
 }
 
 /// Plain text of at most `most` characters.
-pub(super) fn shorten(text: &str, most: usize) -> String {
+pub(crate) fn shorten(text: &str, most: usize) -> String {
     let text = escape::plain(text);
     if text.chars().count() <= most {
         return text;

@@ -108,13 +108,18 @@ pub(super) fn board(board: &Board, colour: bool) -> String {
         (piece, _) => plain(&piece.to_string()),
     };
     let widths = (0..rows * columns).map(|i| text(i / columns, i % columns).chars().count());
-    let width = widths.max().unwrap_or(1) + 1;
+    let is_named = matches!(board.marks, Marks::Names);
+    let width = widths.max().unwrap_or(1).max(if is_named && columns > 26 { 2 } else { 1 }) + 1;
     let mut lines = vec![];
+    if is_named {
+        let names = (0..columns).map(|column| (column, crate::play::column_name(column)));
+        lines.push(ruler(3, width, names.collect()));
+    }
     for row in 0..rows {
         if matches!(&board.marks, Marks::RowCuts(cuts) if cuts.contains(&row)) {
             lines.push(format!(" {}", "-".repeat(width * columns)));
         }
-        let mut line = String::new();
+        let mut line = if is_named { format!("{:>3}", row + 1) } else { String::new() };
         for column in 0..columns {
             if matches!(&board.marks, Marks::ColumnCuts(cuts) if cuts.contains(&column)) {
                 line += " |";

@@ -1,0 +1,228 @@
+//! Playing a game, one turn at a time.
+
+mod cells;
+mod moves;
+mod reach;
+mod read;
+#[cfg(test)]
+mod tests;
+
+use lastmove_rules::{Grid, Kind, Standing};
+use num_bigint::BigInt;
+use num_traits::{Signed, Zero};
+use serde::Serialize;
+
+use crate::error::refuse;
+use crate::{Answer, Budget, Error, Fate, Game, Player, Position};
+
+pub(crate) use cells::column_name;
+
+/// A position of a game, and the player who must move from it.
+///
+/// ```
+/// use lastmove::{Budget, Fate, Game, Player};
+///
+/// let game = Game::parse("piles n\nmove n - k for k in 1..3")?;
+/// let budget = Budget::default();
+/// let turn = game.turn(&game.position("10")?, Player::Left, &budget)?;
+/// let (best, fate) = turn.best(&budget)?;
+/// assert_eq!((best.to.to_string(), fate), ("8".to_owned(), Some(Fate::Win)));
+/// assert!(turn.after(&best, &budget)?.read("4", &budget).is_err());
+/// # Ok::<(), lastmove::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Turn {
+    game: Game,
+    position: Position,
+    mover: Player,
+    result: Option<Fate>,
+}
+
+/// A move that the rules allow.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// What it does, in a few words.
+    pub label: String,
+    /// The position that it leaves.
+    pub to: Position,
+    /// The cells of a board that it changes, by row and column from 0.
+    pub cells: Vec<(usize, usize)>,
+}
+
+/// How many moves are weighed when none of them wins.
+const MOST_WEIGHED: usize = 2000;
+
+impl Game {
+    /// The turn of `mover` at `position`. It is an error if there is no such position.
+    pub fn turn(&self, position: &Position, mover: Player, budget: &Budget) -> Result<Turn, Error> {
+        let standing = match (&self.rules().kind, position) {
+            (Kind::Piles(rules), Position::Piles(piles)) => rules.standing(piles, budget)?,
+            (Kind::Heaps(_), Position::Heaps(heaps)) if heaps.iter().any(Signed::is_negative) => {
+                return refuse(
+                    format!("there is no position {position}"),
+                    "a heap cannot be negative",
+                );
+            }
+            (Kind::Heaps(_), Position::Heaps(_)) => Standing::Open,
+            (Kind::Board(rules), Position::Board(rows)) => {
+                rules.standing(&Grid::parse(rows)?, budget)?
+            }
+            _ => {
+                return refuse(
+                    "this is a position of another kind of game",
+                    "read it with `Game::position`",
+                );
+            }
+        };
+        let mut turn =
+            Turn { game: self.clone(), position: tidy(position.clone()), mover, result: None };
+        turn.result = match standing {
+            Standing::Absent => return Err(turn.excluded(position)),
+            Standing::Ended(verdict) => Some(verdict.fate(mover)),
+            Standing::Open if !turn.choices(1, budget)?.is_empty() => None,
+            Standing::Open => Some(if self.rules().misere { Fate::Win } else { Fate::Loss }),
+        };
+        Ok(turn)
+    }
+}
+
+/// The one way to write a position: heaps are never 0, and the largest comes first.
+fn tidy(mut position: Position) -> Position {
+    if let Position::Heaps(heaps) = &mut position {
+        heaps.retain(|heap| !heap.is_zero());
+        heaps.sort_by(|a, b| b.cmp(a));
+    }
+    position
+}
+
+/// Turns a limit into `None`, and leaves a fault of the rules an error.
+fn settled<T>(result: Result<T, Error>) -> Result<Option<T>, Error> {
+    match result {
+        Err(error @ Error::Input(_)) => Err(error),
+        result => Ok(result.ok()),
+    }
+}
+
+impl Turn {
+    /// The position. Heaps come largest first.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The player who must move.
+    pub fn mover(&self) -> Player {
+        self.mover
+    }
+
+    /// How the game has ended for the mover; `None` while it goes on.
+    pub fn result(&self) -> Option<Fate> {
+        self.result
+    }
+
+    /// The opponent's turn after one of this turn's moves.
+    pub fn after(&self, choice: &Choice, budget: &Budget) -> Result<Turn, Error> {
+        self.game.turn(&choice.to, self.mover.other(), budget)
+    }
+
+    /// The first `most` moves and some winning ones, each with whether it wins, if that is settled.
+    pub fn rated(
+        &self,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Vec<(Choice, Option<bool>)>, Error> {
+        let mut choices = self.choices(most, budget)?;
+        let Some(answer) = settled(self.game.ask(&self.position, &share(budget)))? else {
+            return Ok(choices.into_iter().map(|choice| (choice, None)).collect());
+        };
+        let winning: Vec<Position> = self.winning(&answer).collect();
+        for to in winning.iter().take(most) {
+            if choices.iter().all(|choice| choice.to != *to) {
+                choices.extend(settled(self.reach(to, budget))?.flatten());
+            }
+        }
+        let all_known = answer.moves_complete || answer.fates[self.mover as usize] != Fate::Win;
+        let rate = |choice: Choice| {
+            let wins = match winning.contains(&choice.to) {
+                false if !all_known => self.reply(&choice, budget)?.map(|fate| fate == Fate::Loss),
+                listed => Some(listed),
+            };
+            Ok((choice, wins))
+        };
+        choices.into_iter().map(rate).collect()
+    }
+
+    /// The best move, and what best play gives the mover. Always making it wins a won game, even
+    /// where play can repeat. If the position is too hard for the budget, the fate is `None` and
+    /// the move is merely legal.
+    pub fn best(&self, budget: &Budget) -> Result<(Choice, Option<Fate>), Error> {
+        if self.result.is_some() {
+            return refuse("the game is over", "no move is left to make");
+        }
+        let answer = settled(self.game.ask(&self.position, &share(budget)))?;
+        let fate = answer.as_ref().map(|answer| answer.fates[self.mover as usize]);
+        if let Some(to) = answer.as_ref().and_then(|answer| self.winning(answer).next())
+            && let Some(choice) = self.reach(&to, budget)?
+        {
+            return Ok((choice, fate));
+        }
+
+        // Small steps leave the opponent the most chances to go wrong.
+        let mut choices = self.choices(MOST_WEIGHED, budget)?;
+        choices.sort_by_cached_key(|choice| self.distance(choice));
+        let wanted = match fate {
+            Some(Fate::Win) => Some(Fate::Loss),
+            Some(Fate::Draw) => Some(Fate::Draw),
+            _ => None,
+        };
+        let search = share(budget);
+        for choice in choices.iter().take_while(|_| wanted.is_some()) {
+            if self.reply(choice, &search)? == wanted {
+                return Ok((choice.clone(), fate));
+            }
+        }
+        let lasts = |choice: &Choice| {
+            self.after(choice, budget).is_ok_and(|turn| turn.result != Some(Fate::Win))
+        };
+        let choice = choices.swap_remove(choices.iter().position(lasts).unwrap_or(0));
+        Ok((choice, fate.filter(|&fate| fate == Fate::Loss)))
+    }
+
+    /// The positions that the mover's winning moves leave.
+    fn winning(&self, answer: &Answer) -> impl Iterator<Item = Position> {
+        let name = &self.game.players()[self.mover as usize];
+        let moves = answer.winning_moves.iter();
+        let own =
+            moves.filter(move |play| play.player.as_ref().is_none_or(|player| player == name));
+        own.map(|play| tidy(play.to.clone()))
+    }
+
+    /// What best play gives the opponent after a move, if that can be settled.
+    fn reply(&self, choice: &Choice, budget: &Budget) -> Result<Option<Fate>, Error> {
+        if budget.check().is_err() {
+            return Ok(None);
+        }
+        let answer = settled(self.game.ask(&choice.to, budget))?;
+        Ok(answer.map(|answer| answer.fates[self.mover.other() as usize]))
+    }
+
+    /// How much a move changes.
+    fn distance(&self, choice: &Choice) -> BigInt {
+        match (&self.position, &choice.to) {
+            (Position::Piles(from), Position::Piles(to)) => {
+                from.iter().zip(to).map(|(a, b)| (a - b).abs()).sum()
+            }
+            (Position::Heaps(from), Position::Heaps(to)) => {
+                from.iter().sum::<BigInt>() - to.iter().sum::<BigInt>()
+            }
+            _ => choice.cells.len().into(),
+        }
+    }
+}
+
+/// Most of a budget, which leaves time to list the moves if a search fails.
+fn share(budget: &Budget) -> Budget {
+    budget
+        .remaining()
+        .map_or_else(|| budget.clone(), |left| budget.clone().with_time(left.mul_f64(0.8)))
+}

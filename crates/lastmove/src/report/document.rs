@@ -1,0 +1,99 @@
+//! A report before it has a format. It holds no markup, so each writer escapes all of it.
+
+use crate::Picture;
+
+/// The marks round an exponent in [`Piece::Math`].
+pub(super) const RAISE: char = '⁽';
+pub(super) const LOWER: char = '⁾';
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Piece {
+    Words(String),
+    /// A formula in Unicode symbols.
+    Math(String),
+    /// A part of the rule language.
+    Code(String),
+}
+
+/// A sentence, or a part of one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Text(pub(super) Vec<Piece>);
+
+pub(super) fn math(formula: impl Into<String>) -> Text {
+    Text(vec![Piece::Math(formula.into())])
+}
+
+pub(super) fn code(source: impl Into<String>) -> Text {
+    Text(vec![Piece::Code(source.into())])
+}
+
+impl From<&str> for Text {
+    fn from(words: &str) -> Text {
+        Text(vec![Piece::Words(words.to_owned())])
+    }
+}
+
+impl From<String> for Text {
+    fn from(words: String) -> Text {
+        Text(vec![Piece::Words(words)])
+    }
+}
+
+impl<T: Into<Text>> std::ops::Add<T> for Text {
+    type Output = Text;
+
+    fn add(mut self, more: T) -> Text {
+        self.0.extend(more.into().0);
+        self
+    }
+}
+
+impl Text {
+    pub(super) fn joined(parts: impl IntoIterator<Item = Text>, gap: &str) -> Text {
+        parts.into_iter().reduce(|text, part| text + gap + part).unwrap_or_default()
+    }
+
+    /// Its characters, without their styles.
+    pub(super) fn flat(&self) -> String {
+        let parts =
+            self.0.iter().map(|(Piece::Words(s) | Piece::Math(s) | Piece::Code(s))| s.as_str());
+        parts.collect()
+    }
+}
+
+/// Splits a formula into names and single other characters.
+pub(super) fn tokens(formula: &str) -> impl Iterator<Item = &str> {
+    let mut rest = formula;
+    std::iter::from_fn(move || {
+        let first = rest.chars().next()?;
+        let in_name = |c: char| c.is_alphanumeric() || c == '_';
+        let length = match first.is_alphabetic() || first == '_' {
+            true => rest.find(|c| !in_name(c)).unwrap_or(rest.len()),
+            false => first.len_utf8(),
+        };
+        let token;
+        (token, rest) = rest.split_at(length);
+        Some(token)
+    })
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Block {
+    Heading(String),
+    Paragraph(Text),
+    /// It has at least one item.
+    List(Vec<Text>),
+    /// A theorem or a conjecture, set off from the rest.
+    Statement(Vec<Text>),
+    /// A picture and its caption.
+    Figure(Picture, Text),
+    /// The first row is the header.
+    Table(Vec<Vec<String>>),
+    Listing(String),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Document {
+    pub(super) title: String,
+    pub(super) blocks: Vec<Block>,
+}

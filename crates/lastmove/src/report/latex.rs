@@ -1,0 +1,96 @@
+//! A report as LaTeX. It uses only the default fonts, and packages that every installation has.
+
+use super::document::{Block, Document, LOWER, Piece, RAISE, Text, tokens};
+use crate::draw::escape::{latex, symbol};
+
+const PREAMBLE: &str = r"\documentclass[11pt]{article}
+\usepackage[utf8]{inputenc}
+\usepackage[margin=2.5cm]{geometry}
+\usepackage{color}
+\renewcommand{\labelitemi}{$\bullet$}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.5\baselineskip}
+\sloppy
+\begin{document}
+";
+
+fn formula(formula: &str) -> String {
+    let token = |token: &str| match token.chars().collect::<Vec<_>>()[..] {
+        [RAISE] => "^{".to_owned(),
+        [LOWER] => "}".to_owned(),
+        [','] => ",\\allowbreak ".to_owned(),
+        [brace @ ('{' | '}')] => format!("\\{brace}"),
+        ['|'] => "\\vert ".to_owned(),
+        [c] if c.is_ascii_alphanumeric() || " +/=<>()'".contains(c) => c.to_string(),
+        [c] if let Some(name) = symbol(c) => format!("{name} "),
+        _ if token == "mod" => "\\bmod ".to_owned(),
+        _ => format!("\\mbox{{{}}}", latex(token)),
+    };
+    format!("${}$", tokens(formula).map(token).collect::<String>())
+}
+
+/// Typewriter text that keeps its spaces, and may break at them.
+fn typewriter(text: &str) -> String {
+    format!("\\texttt{{{}}}", latex(&text.replace('\t', "    ")).replace(' ', "\\ "))
+}
+
+fn inline(text: &Text) -> String {
+    let are_math = |a: &Piece, b: &Piece| matches!((a, b), (Piece::Math(_), Piece::Math(_)));
+    let run = |pieces: &[Piece]| match &pieces[0] {
+        Piece::Words(words) => latex(words),
+        Piece::Code(code) => typewriter(code),
+        Piece::Math(_) => formula(&Text(pieces.to_vec()).flat()),
+    };
+    text.0.chunk_by(are_math).map(run).collect()
+}
+
+fn environment(name: &str, body: String) -> String {
+    format!("\\begin{{{name}}}\n{body}\\end{{{name}}}\n")
+}
+
+pub(super) fn write(document: &Document) -> String {
+    let mut out = PREAMBLE.to_owned()
+        + &environment("center", format!("\\LARGE {}\n", latex(&document.title)));
+    for block in &document.blocks {
+        out += "\n";
+        out += &match block {
+            Block::Heading(heading) => format!("\\section*{{{}}}\n", latex(heading)),
+            Block::Paragraph(text) => inline(text) + "\n",
+            Block::List(items) => {
+                let items: String =
+                    items.iter().map(|item| format!("\\item {}\n", inline(item))).collect();
+                environment("itemize", format!("\\setlength{{\\itemsep}}{{0pt}}\n{items}"))
+            }
+            Block::Statement(lines) => {
+                environment("quote", lines.iter().map(|line| inline(line) + "\\par\n").collect())
+            }
+            Block::Figure(picture, caption) => environment(
+                "center",
+                format!("{}\\par\\nopagebreak\\small {}\n", picture.to_latex(), inline(caption)),
+            ),
+            Block::Table(rows) => {
+                let row = |row: &Vec<String>| {
+                    row.iter().map(|cell| latex(cell)).collect::<Vec<_>>().join(" & ") + " \\\\\n"
+                };
+                let mut lines: Vec<String> = rows.iter().map(row).collect();
+                lines.insert(1, "\\hline\n".to_owned());
+                let columns = "l".repeat(rows[0].len());
+                environment(
+                    "center",
+                    format!(
+                        "\\begin{{tabular}}{{{columns}}}\n{}\\end{{tabular}}\n",
+                        lines.concat()
+                    ),
+                )
+            }
+            Block::Listing(text) => {
+                let lines: String = text
+                    .lines()
+                    .map(|line| format!("\\hangindent=2em\\mbox{{}}{}\\par\n", typewriter(line)))
+                    .collect();
+                environment("flushleft", format!("\\small\\setlength{{\\parskip}}{{0pt}}\n{lines}"))
+            }
+        };
+    }
+    out + "\n\\end{document}\n"
+}
