@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::{ask, check, count, new, solve, table};
+use crate::{ask, check, count, new, play, report, serve, solve, table};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,6 +48,12 @@ pub enum Command {
         /// A file from `solve --certificate`, or - for standard input
         certificate: PathBuf,
     },
+    /// Write up the solution, with pictures, as HTML, Markdown or LaTeX
+    Report(report::Args),
+    /// Play against lastmove in the terminal
+    Play(play::Args),
+    /// Serve the web page on 127.0.0.1
+    Serve(serve::Args),
     /// List the built-in games, or print the rules of one
     #[command(after_help = "Examples:\n  lastmove list\n  lastmove list wythoff > mine.game")]
     List {
@@ -67,7 +73,7 @@ pub enum Command {
 impl Command {
     /// Whether it waits for a person. Such a command has no progress bar, and Ctrl-C ends it.
     pub fn is_interactive(&self) -> bool {
-        false
+        matches!(self, Command::Play(_) | Command::Serve(_))
     }
 }
 

@@ -8,7 +8,10 @@ mod failure;
 mod list;
 mod new;
 mod output;
+mod play;
 mod progress;
+mod report;
+mod serve;
 mod session;
 mod solve;
 mod table;
@@ -40,6 +43,9 @@ fn run(command: &Command, session: &Session) -> Result<Exit, Failure> {
         Command::Count(args) => count::run(args, session),
         Command::Check(args) => check::run(args, session),
         Command::Verify { certificate } => verify::run(certificate, session),
+        Command::Report(args) => report::run(args, session),
+        Command::Play(args) => play::run(args, session),
+        Command::Serve(args) => serve::run(args, session),
         Command::List { game } => list::run(game.as_deref(), session),
         Command::New(args) => new::run(args, session),
         Command::Completions { shell } => {

@@ -1,0 +1,314 @@
+//! The questions that the page asks. Each carries its rules, so the server keeps only a cache.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use lastmove::{
+    Bounds, Budget, BuiltIn, Choice, Claim, Diagnostic, Error, Fate, Game, Kind, Outcome, Player,
+    Solution, Stop, Turn, explain,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::play::{self, MOVE_TIME};
+use crate::report::{self, Format};
+
+/// How many games keep their theorems.
+const REMEMBERED: usize = 4;
+const MOST_CELLS: u64 = 1 << 20;
+const MOST_MOVES: usize = 2000;
+
+/// The fields of all calls. Each reads those that it needs.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Question {
+    rules: String,
+    parameter: Option<String>,
+    format: Option<Format>,
+    claim: String,
+    min: Vec<u32>,
+    max: Vec<u32>,
+    grundy: bool,
+    position: String,
+    /// 0 for the first-named player.
+    mover: u8,
+    /// A move as it was typed.
+    text: Option<String>,
+}
+
+pub type Call = fn(&Api, &Question, &Budget) -> Result<Value, Error>;
+
+pub fn call(name: &str) -> Option<Call> {
+    Some(match name {
+        "games" => {
+            |_, _, _| {
+                Ok(BuiltIn::all().map(|game| json!({ "name": game.name, "title": game.title, "source": game.source })).collect())
+            }
+        }
+        "parse" => Api::parse,
+        "solve" => Api::solve,
+        "report" => Api::report,
+        "check" => Api::check,
+        "map" => Api::map,
+        "cell" => Api::cell,
+        "turn" => Api::turn,
+        "move" => Api::choose,
+        _ => return None,
+    })
+}
+
+struct Entry {
+    rules: String,
+    game: Game,
+    /// The last solution, with the parameter that it is for.
+    solved: Option<(Option<String>, Arc<Solution>)>,
+}
+
+pub struct Api {
+    time: Duration,
+    /// The most recently used comes last.
+    cache: Mutex<VecDeque<Entry>>,
+}
+
+/// A diagnostic, with its place in the rules in the UTF-16 units that a browser counts.
+fn fault(diagnostic: &Diagnostic, rules: &str) -> Value {
+    let mut fault = json!({ "message": diagnostic.message, "help": diagnostic.help });
+    if let (Some(span), None) = (diagnostic.span, &diagnostic.text) {
+        let units =
+            |offset| json!(rules[..rules.floor_char_boundary(offset)].encode_utf16().count());
+        (fault["start"], fault["end"]) = (units(span.start), units(span.end));
+        fault["line"] = json!(span.line_column(rules).0);
+    }
+    fault
+}
+
+fn word(fate: Fate) -> &'static str {
+    match fate {
+        Fate::Win => "win",
+        Fate::Loss => "loss",
+        Fate::Draw => "draw",
+    }
+}
+
+fn choice(choice: &Choice, wins: Option<bool>) -> Value {
+    json!({ "label": choice.label, "to": choice.to.to_string(), "cells": choice.cells, "wins": wins })
+}
+
+fn view(turn: &Turn, moves: Vec<Value>) -> Value {
+    let (position, complete) = (turn.position(), moves.len() < MOST_MOVES);
+    let result = turn.result().map(word);
+    json!({ "text": position.to_string(), "position": position, "result": result, "moves": moves, "complete": complete })
+}
+
+impl Api {
+    pub fn new(time: Duration) -> Api {
+        Api { time, cache: Mutex::default() }
+    }
+
+    /// The last line of a response.
+    pub fn answer(&self, call: Call, question: &Question, budget: &Budget) -> Value {
+        match call(self, question, budget) {
+            Ok(result) => json!({ "result": result }),
+            Err(Error::Input(diagnostic)) => {
+                json!({ "error": fault(&diagnostic, &question.rules) })
+            }
+            Err(error) => json!({ "error": { "message": error.to_string() } }),
+        }
+    }
+
+    fn long(&self, budget: &Budget) -> Budget {
+        budget.clone().with_time(self.time)
+    }
+
+    fn short(&self, budget: &Budget) -> Budget {
+        self.long(budget).with_time(MOVE_TIME)
+    }
+
+    fn cache(&self) -> MutexGuard<'_, VecDeque<Entry>> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn game(&self, question: &Question) -> Result<Game, Error> {
+        let (rules, game) = (question.rules.clone(), Game::parse(&question.rules)?);
+        let mut cache = self.cache();
+        let known = cache
+            .iter()
+            .position(|entry| entry.rules == rules)
+            .and_then(|place| cache.remove(place));
+        let entry = known.unwrap_or(Entry { rules, game, solved: None });
+        if cache.len() == REMEMBERED {
+            cache.pop_front();
+        }
+        let game = entry.game.clone();
+        cache.push_back(entry);
+        Ok(game)
+    }
+
+    /// Solves the game, unless `reuse` is set and it has been solved.
+    fn solution(
+        &self,
+        question: &Question,
+        reuse: bool,
+        budget: &Budget,
+    ) -> Result<(Game, Arc<Solution>), Error> {
+        let game = self.game(question)?;
+        let known = self
+            .cache()
+            .iter()
+            .find(|entry| entry.rules == question.rules)
+            .and_then(|entry| entry.solved.clone());
+        if let Some((_, solution)) =
+            known.filter(|(parameter, _)| reuse && *parameter == question.parameter)
+        {
+            return Ok((game, solution));
+        }
+        let solution =
+            Arc::new(report::solve(&game, question.parameter.as_deref(), &self.long(budget))?);
+        if solution.stopped == Some(Stop::Cancelled) {
+            return Err(Stop::Cancelled.into());
+        }
+        if let Some(entry) = self.cache().iter_mut().find(|entry| entry.rules == question.rules) {
+            entry.solved = Some((question.parameter.clone(), solution.clone()));
+        }
+        Ok((game, solution))
+    }
+
+    fn parse(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
+        let game = self.game(question)?;
+        Ok(json!({
+            "title": game.title(),
+            "kind": match game.kind() {
+                Kind::Piles => "piles",
+                Kind::Heaps => "heaps",
+                _ => "board",
+            },
+            "names": game.names(),
+            "players": game.players(),
+            "parameters": game.parameters().iter().map(|(name, _)| name).collect::<Vec<_>>(),
+            "partizan": game.is_partizan(),
+            "start": play::opening(&game, &self.short(budget)).ok().map(|start| start.to_string()),
+            "warnings": game.warnings().iter().map(|warning| fault(warning, &question.rules)).collect::<Value>(),
+        }))
+    }
+
+    fn solve(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
+        let (game, solution) = self.solution(question, false, budget)?;
+        let sections = explain::solution(&game, &solution);
+        let sections: Value = sections
+            .iter()
+            .map(|section| json!({ "heading": section.topic.heading(), "lines": section.lines }))
+            .collect();
+        // The page has its own map of piles.
+        let picture = if game.kind() == Kind::Piles {
+            None
+        } else {
+            game.picture(&solution, &self.short(budget))?
+        };
+        Ok(
+            json!({ "status": solution.status, "sections": sections, "picture": picture.map(|picture| picture.to_svg()) }),
+        )
+    }
+
+    fn report(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
+        let (game, solution) = self.solution(question, true, budget)?;
+        let format = question.format.unwrap_or(Format::Html);
+        Ok(json!({ "text": report::write(&game, &solution, format, &self.short(budget))? }))
+    }
+
+    fn check(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
+        let game = self.game(question)?;
+        let check = game.check(&Claim::new(&question.claim), &self.long(budget))?;
+        let counterexample = check.counterexample.as_ref().map(|example| &example.position);
+        Ok(
+            json!({ "status": check.status, "lines": explain::check(&game, &check), "counterexample": counterexample }),
+        )
+    }
+
+    /// A letter for each point of a box, in lexicographic order, and perhaps a Grundy value.
+    fn map(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
+        let (game, min, max) = (self.game(question)?, &question.min, &question.max);
+        let sides: Vec<u64> = min
+            .iter()
+            .zip(max)
+            .map(|(&min, &max)| u64::from(max.saturating_sub(min)) + 1)
+            .collect();
+        let cells = sides.iter().fold(1u64, |cells, &side| cells.saturating_mul(side));
+        if cells > MOST_CELLS || min.len() != game.names().len() || max.len() != min.len() {
+            return Err(Diagnostic::new(format!(
+                "a map has a range for each pile, and at most {MOST_CELLS} cells"
+            ))
+            .into());
+        }
+        let exact = |corner: &[u32]| corner.iter().map(|&size| size.into()).collect();
+        let table = game.table(
+            &Bounds::each(exact(min), exact(max)),
+            question.grundy,
+            &self.short(budget),
+        )?;
+        let (mut letters, mut values, mut point) =
+            (String::new(), Vec::new(), vec![0; sides.len()]);
+        for mut index in 0..cells {
+            for pile in (0..sides.len()).rev() {
+                point[pile] = u64::from(min[pile]) + index % sides[pile];
+                index /= sides[pile];
+            }
+            letters.push(
+                table
+                    .outcome(&point)
+                    .map_or(if table.exists(&point) { '?' } else { ' ' }, Outcome::letter),
+            );
+            values.extend(question.grundy.then(|| table.grundy(&point)));
+        }
+        Ok(json!({ "letters": letters, "values": question.grundy.then_some(values) }))
+    }
+
+    /// Who wins a position, and each player's moves with the winning ones marked.
+    fn cell(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
+        let (game, budget) = (self.game(question)?, self.short(budget));
+        let position = game.position(&question.position)?;
+        let mut turns = Vec::new();
+        for mover in Player::BOTH.into_iter().take(1 + usize::from(game.is_partizan())) {
+            let turn = game.turn(&position, mover, &budget)?;
+            let moves = turn.rated(MOST_MOVES, &budget.clone().with_time(MOVE_TIME / 3))?;
+            turns.push(view(
+                &turn,
+                moves.iter().map(|(found, wins)| choice(found, *wins)).collect(),
+            ));
+        }
+        let verdict = match game.ask(&position, &budget.with_time(MOVE_TIME / 3)) {
+            Ok(answer) => explain::answer(&game, &answer).swap_remove(0),
+            Err(error) => format!("{position} is not settled: {error}."),
+        };
+        Ok(json!({ "text": position.to_string(), "verdict": verdict, "turns": turns }))
+    }
+
+    fn turn_of(&self, question: &Question, budget: &Budget) -> Result<Turn, Error> {
+        let game = self.game(question)?;
+        game.turn(
+            &game.position(&question.position)?,
+            Player::BOTH[usize::from(question.mover > 0)],
+            budget,
+        )
+    }
+
+    fn turn(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
+        let budget = self.short(budget);
+        let turn = self.turn_of(question, &budget)?;
+        Ok(view(
+            &turn,
+            turn.choices(MOST_MOVES, &budget)?.iter().map(|found| choice(found, None)).collect(),
+        ))
+    }
+
+    /// The move that was typed, or else the best.
+    fn choose(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
+        let budget = self.short(budget);
+        let turn = self.turn_of(question, &budget)?;
+        let (found, fate) = match &question.text {
+            Some(text) => (turn.read(text, &budget)?, None),
+            None => turn.best(&budget)?,
+        };
+        Ok(json!({ "choice": choice(&found, None), "fate": fate.map(word) }))
+    }
+}

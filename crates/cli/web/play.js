@@ -1,0 +1,219 @@
+// A game against the solver. The server judges every move; this file keeps the history.
+
+import { Channel, complaint } from "./api.js";
+import { button, find, make, onSubmit } from "./dom.js";
+
+/** @import { Choice, Game, Turn } from "./api.js" */
+/** @typedef {{turn: Turn, mover: number, after: Choice | null}} Step */
+
+/** The most cells of a board that are laid out as buttons. */
+const MOST_CELLS = 900;
+
+const start = find("start", HTMLInputElement);
+const side = find("side", HTMLSelectElement);
+const typed = find("move", HTMLInputElement);
+const table = find("table", HTMLElement);
+const message = find("turn", HTMLElement);
+const choices = find("choices", HTMLElement);
+const controls = find("controls", HTMLElement);
+const channel = new Channel();
+
+/** @type {Game | null} */
+let game = null;
+/** @type {Step[]} */
+let steps = [];
+let you = 0;
+/** The cells of the board that have been clicked this turn. @type {Set<string>} */
+const marked = new Set();
+
+/**
+ * @param {string} text
+ * @param {string} [className]
+ */
+function say(text, className = "") {
+  message.className = className;
+  message.textContent = text;
+}
+
+/** The present step, if it is the user who must move. */
+function yourStep() {
+  const step = steps.at(-1);
+  return step?.mover === you && !step.turn.result ? step : null;
+}
+
+/**
+ * Runs calls to the server, and shows their error.
+ * @param {() => Promise<void>} work
+ */
+async function attempt(work) {
+  try {
+    await work();
+  } catch (error) {
+    if (complaint(error)) say(complaint(error), "error");
+  }
+}
+
+/**
+ * Goes to a position, and answers at once if the move is the solver's.
+ * @param {string} position
+ * @param {number} mover
+ * @param {Choice | null} after
+ * @param {string} [caveat]
+ */
+async function arrive(position, mover, after, caveat = "") {
+  const rules = game?.rules;
+  const turn = await channel.call("turn", { rules, position, mover });
+  steps.push({ turn, mover, after });
+  render(caveat);
+  if (mover === you || turn.result) return;
+  const { choice, fate } = await channel.call("move", { rules, position: turn.text, mover });
+  await arrive(choice.to, you, choice, fate ? "" : " It was too hard to settle, so that may not be best.");
+}
+
+/** @param {string} text */
+function move(text) {
+  const step = yourStep();
+  if (!step) return;
+  attempt(async () => {
+    const question = { rules: game?.rules, position: step.turn.text, mover: you, text };
+    const { choice } = await channel.call("move", question);
+    typed.value = "";
+    await arrive(choice.to, 1 - you, choice);
+  });
+}
+
+function hint() {
+  const step = yourStep();
+  if (!step) return;
+  attempt(async () => {
+    const question = { rules: game?.rules, position: step.turn.text, mover: you };
+    const { choice, fate } = await channel.call("move", question);
+    const best = `${choice.label}${game?.kind === "board" ? "" : ` → ${choice.to}`}`;
+    if (fate === "win") say(`You can win: ${best}.`);
+    else if (fate === "draw") say(`You can hold the draw: ${best}.`);
+    else say(fate ? "Every move loses against best play." : "This position is too hard to settle.");
+  });
+}
+
+const lastOfYours = () => steps.slice(0, -1).findLastIndex(({ mover }) => mover === you);
+
+function undo() {
+  if (lastOfYours() < 0) return;
+  channel.cancel();
+  steps.length = lastOfYours() + 1;
+  render();
+}
+
+/**
+ * Marks a cell. The move is made once the marked cells fit only one.
+ * @param {string} key
+ * @param {HTMLElement} cell
+ */
+function mark(key, cell) {
+  const step = yourStep();
+  if (!step) return;
+  if (!marked.delete(key)) marked.add(key);
+  const fitting = step.turn.moves.filter(({ cells }) =>
+    [...marked].every((key) => cells.some((cell) => String(cell) === key)));
+  if (fitting.length === 0) {
+    marked.delete(key);
+    say(`No move of yours changes ${marked.size ? "those cells" : "that cell"}.`, "error");
+  } else if (fitting.length === 1 && marked.size > 0) {
+    move(fitting[0].to);
+  } else {
+    say(marked.size ? "Pick another cell of the move, or a move below." : "Your move.");
+  }
+  cell.setAttribute("aria-pressed", String(marked.has(key)));
+}
+
+/**
+ * @param {string} text
+ * @param {Choice | null} after
+ */
+function boardOf(text, after) {
+  const rows = text.split("/").map((row) => [...row]);
+  if (rows.length * rows[0].length > MOST_CELLS) {
+    return make("p", "note", "The board is too large to show. Start from a smaller one.");
+  }
+  const changed = new Set(after?.cells.map(String));
+  const board = make("div", "board", ...rows.flatMap((pieces, row) => pieces.map((piece, column) => {
+    const key = String([row, column]);
+    const className = `${piece === "#" ? "filled" : ""} ${changed.has(key) ? "changed" : ""}`;
+    const cell = button(className, /[.#]/.test(piece) ? "" : piece, () => mark(key, cell));
+    cell.ariaLabel = `row ${row + 1}, column ${column + 1}: ${piece === "." ? "empty" : piece}`;
+    return cell;
+  })));
+  board.style.gridTemplateColumns = `repeat(${rows[0].length}, auto)`;
+  return board;
+}
+
+/** @param {string[]} sizes */
+function pilesOf(sizes) {
+  return sizes.map((size, i) => {
+    const stones = make("span", "", Number(size) <= 60 ? "●".repeat(Number(size)) : "");
+    stones.ariaHidden = "true";
+    const name = game?.kind === "piles" ? `${game.names[i]} = ` : "";
+    return make("div", "pile", make("b", "", `${name}${size}`), stones);
+  });
+}
+
+function render(caveat = "") {
+  const step = steps.at(-1);
+  const hadFocus = table.contains(document.activeElement) || choices.contains(document.activeElement);
+  marked.clear();
+  controls.hidden = !step;
+  if (!step) {
+    table.replaceChildren();
+    say("");
+    return;
+  }
+  const { turn: { position, result, moves }, mover, after } = step;
+  const isBoard = typeof position === "string";
+  const name = (/** @type {Choice} */ { label, to }) => (isBoard ? label : `${label} → ${to}`);
+  table.replaceChildren(...(isBoard ? [boardOf(position, after)] : pilesOf(position)));
+  const buttons = (yourStep() ? moves : []).map((choice) => button("", name(choice), () => move(choice.to)));
+  choices.replaceChildren(...buttons);
+  const log = find("log", HTMLElement);
+  log.replaceChildren(...steps.flatMap(({ mover, after }) =>
+    after ? [make("li", "", `${mover === you ? "lastmove" : "You"}: ${name(after)}`)] : []));
+  log.scrollTop = log.scrollHeight;
+  for (const id of ["make", "hint"]) find(id, HTMLButtonElement).disabled = !yourStep();
+  find("undo", HTMLButtonElement).disabled = lastOfYours() < 0;
+
+  const reply = after && mover === you ? `lastmove: ${after.label}.${caveat} ` : "";
+  if (result === "draw") say(`${reply}The game is a draw.`);
+  else if (result) say(reply + ((result === "win") === (mover === you) ? "You win." : "lastmove wins."));
+  else say(mover === you ? `${reply}Your move.` : "lastmove is thinking…");
+  // The button that had the focus is gone, and the next Tab should reach the new moves.
+  if (hadFocus) message.focus({ preventScroll: true });
+}
+
+/** @param {string} position */
+export function begin(position) {
+  start.value = position;
+  you = game?.partizan ? Number(side.value) : 0;
+  steps = [];
+  render();
+  message.scrollIntoView({ block: "nearest" });
+  const first = find("first", HTMLSelectElement).value === "you" ? you : 1 - you;
+  attempt(() => arrive(position, first, null));
+}
+
+/** @param {Game | null} shown */
+export function show(shown) {
+  channel.cancel();
+  game = shown;
+  steps = [];
+  render();
+  find("play", HTMLElement).hidden = !game;
+  if (!game) return;
+  start.value = game.start ?? "";
+  typed.placeholder = { piles: "the position to leave", heaps: "7 -> 2, 4", board: "cells: a1 b1" }[game.kind];
+  side.hidden = !game.partizan;
+  side.replaceChildren(...game.players.map((name, i) => new Option(`You are ${name}`, String(i))));
+}
+
+onSubmit("start-form", () => begin(start.value));
+onSubmit("move-form", () => move(typed.value));
+find("hint", HTMLElement).addEventListener("click", hint);
+find("undo", HTMLElement).addEventListener("click", undo);
