@@ -78,7 +78,7 @@ pub(crate) fn solve_box(
     meter: &mut Meter,
 ) -> Result<Vec<Code>, Error> {
     let states = u128::from(shape.cells) * machine.sides as u128;
-    meter.foresee(shape.cells.saturating_mul(40))?;
+    meter.foresee(shape.cells.saturating_mul(20))?;
     meter.budget.fits(states)?;
     let mut graph = Graph::new(machine, Some(shape), meter);
     let (states, start) = (states as usize, meter.spent());
@@ -247,6 +247,7 @@ impl<'a> Graph<'a> {
         position: Numbers,
         meter: &mut Meter,
     ) -> Result<(), Error> {
+        meter.spend(40)?;
         let side = state & (self.sides - 1);
         let (sides, other, eager) = (self.sides, self.sides - 1 - side, self.eager);
         let (mut won, mut moved, mut cut) = (false, false, false);

@@ -105,6 +105,7 @@ pub(crate) struct Machine<'a> {
     words: bool,
     pub standings: Standings,
     walks: Vec<Walk>,
+    env: Env,
     scratch: Vec<i64>,
 }
 
@@ -119,12 +120,17 @@ impl<'a> Machine<'a> {
             words: options.words,
             standings: Standings::new(piles),
             walks: walks.collect(),
+            env: Env::at(&[]),
             scratch: Vec::new(),
         })
     }
 
     pub fn standing(&self, position: Numbers, meter: &mut Meter) -> Result<Standing, Error> {
         if let (Numbers::Small(position), true) = (position, self.words) {
+            if self.standings.is_always_open() {
+                meter.spend(5)?;
+                return Ok(Standing::Open);
+            }
             let mut env = Env::at(position);
             let standing = self.standings.of(&mut env);
             meter.spend(20 + env.work)?;
@@ -150,7 +156,7 @@ impl<'a> Machine<'a> {
             match self.walk(position, mover, meter, &mut flow, &mut visit) {
                 Ok(()) | Err(Halt::Enough) => return Ok(()),
                 Err(Halt::Failed(error)) => return Err(error),
-                Err(Halt::Exact) => {}
+                Err(Halt::Exact) => self.env.work = 0,
             }
         }
         meter.spend(EXACT_COST)?;
@@ -196,13 +202,14 @@ impl<'a> Machine<'a> {
         flow: &mut Flow,
         visit: &mut impl FnMut(Step) -> Result<Flow, Stop>,
     ) -> Result<(), Halt> {
-        let mut env = Env::at(position);
+        let env = &mut self.env;
+        env.move_to(position);
         for (rule, walk) in self.walks.iter().enumerate() {
             let needless = *flow == Flow::Enough && walk.safe_start && walk.safe_rest;
             if needless || !self.piles.moves[rule].is_for(mover) {
                 continue;
             }
-            let result = walk.run(&mut env, &mut self.scratch, meter, &mut |values, target| {
+            let result = walk.run(env, &mut self.scratch, meter, &mut |values, target| {
                 if *flow == Flow::More {
                     let (values, target) = (Numbers::Small(values), Numbers::Small(target));
                     *flow = visit(Step { rule, values, target })?;
@@ -213,6 +220,6 @@ impl<'a> Machine<'a> {
                 result?;
             }
         }
-        Ok(meter.spend(env.work)?)
+        Ok(meter.spend(std::mem::take(&mut env.work))?)
     }
 }

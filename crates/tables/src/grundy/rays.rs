@@ -14,15 +14,19 @@ use crate::machine::{Machine, Numbers};
 use crate::meter::Meter;
 use crate::shape::{PILES, Shape, advance};
 use crate::sieve::{LineMap, Plan};
-use crate::simd::{self, Kernel};
+use crate::simd::{self, Block, Kernel, WORDS};
 use crate::word::Cuts;
 
 /// The columns of a strip.
 const STRIP: i64 = 128;
 
-/// The words of a block, and the values that it holds.
-const WORDS: usize = 8;
+/// The values that a block holds.
 const VALUES: usize = 64 * WORDS;
+
+/// A block of a set, in one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Bits([u64; WORDS]);
 
 /// The lines in one direction.
 struct Family {
@@ -107,11 +111,18 @@ impl<'a> Rays<'a> {
     /// Hands every cell's value to `sink`, in no fixed order.
     pub fn run(&self, meter: &mut Meter, sink: Sink) -> Result<(), Error> {
         let cells = if self.lookups.is_empty() { 0 } else { self.shape.cells as usize };
+        let blocks = self.lines * self.blocks;
+        let mut sets = Vec::with_capacity(blocks);
+        while sets.len() < blocks {
+            let more = (blocks - sets.len()).min(1 << 14);
+            sets.resize(sets.len() + more, Bits::default());
+            meter.spend(20 * more as u64)?;
+        }
         let pass = Pass {
             rays: self,
             meter,
             sink,
-            sets: vec![[0; WORDS]; self.lines * self.blocks],
+            sets,
             full: vec![0; self.lines],
             table: vec![0; cells],
             lines: vec![0; self.families.len()],
@@ -126,7 +137,7 @@ struct Pass<'a, 'b> {
     meter: &'a mut Meter<'b>,
     sink: Sink<'a>,
     /// The sets of all lines. Line 0 holds the values that fixed steps reach from this cell.
-    sets: Vec<[u64; WORDS]>,
+    sets: Vec<Bits>,
     /// For each line, how many of its first blocks are full.
     full: Vec<u32>,
     /// The values so far, if some are looked up.
@@ -140,7 +151,7 @@ impl Kernel for Pass<'_, '_> {
     type Output = Result<(), Error>;
 
     #[inline(always)]
-    fn run(mut self) -> Result<(), Error> {
+    fn run<B: Block>(mut self) -> Result<(), Error> {
         let (rays, last) = (self.rays, self.rays.shape.corner());
         let (axis, machine) = (last.len() - 1, &rays.machine);
         let mut cuts = Cuts::along_last_pile(machine.standings.tests(), axis + 1);
@@ -161,7 +172,7 @@ impl Kernel for Pass<'_, '_> {
                     Ok::<(), Error>(())
                 })?;
                 cell[axis] = from;
-                self.fill(row, &mut cell, open, values)?;
+                self.fill::<B>(row, &mut cell, open, values)?;
                 cell[axis] = from;
                 (self.sink)(&cell, values, self.meter)?;
                 if !advance(&mut cell[..axis], &[0; PILES], &last) {
@@ -176,7 +187,7 @@ impl Kernel for Pass<'_, '_> {
 impl Pass<'_, '_> {
     /// Finds the values of the `open` cells from `cell` on, and records those of all of them.
     #[inline(always)]
-    fn fill(
+    fn fill<B: Block>(
         &mut self,
         row: usize,
         cell: &mut [i64],
@@ -204,7 +215,7 @@ impl Pass<'_, '_> {
             }
             let mut work = 20 + 10 * rays.lookups.len();
             if open >> offset & 1 == 1 {
-                *value = self.mex(&mut work);
+                *value = self.mex::<B>(&mut work);
             }
             for (index, family) in rays.families.iter().enumerate() {
                 if family.adjacent && *value != ABSENT {
@@ -216,7 +227,7 @@ impl Pass<'_, '_> {
             if !rays.lookups.is_empty() {
                 self.table[row * width + cell[axis] as usize] = *value;
                 while let Some(loose) = self.loose.pop() {
-                    self.sets[loose as usize / VALUES] = [0; WORDS];
+                    self.sets[loose as usize / VALUES] = Bits::default();
                 }
             }
             cell[axis] += 1;
@@ -245,28 +256,26 @@ impl Pass<'_, '_> {
     #[inline(always)]
     fn insert(&mut self, line: usize, value: u32) {
         let (set, value) = (line * self.rays.blocks, value as usize);
-        let word = &mut self.sets[set + value / VALUES][value / 64 % WORDS];
+        let word = &mut self.sets[set + value / VALUES].0[value / 64 % WORDS];
         *word |= 1 << (value % 64);
         if *word == u64::MAX {
-            while self.sets[set + self.full[line] as usize] == [u64::MAX; WORDS] {
+            while self.sets[set + self.full[line] as usize].0 == [u64::MAX; WORDS] {
                 self.full[line] += 1;
             }
         }
     }
 
     #[inline(always)]
-    fn mex(&self, work: &mut usize) -> u32 {
+    fn mex<B: Block>(&self, work: &mut usize) -> u32 {
         let mut block = self.lines.iter().map(|&line| self.full[line]).max().unwrap_or(0) as usize;
         loop {
-            let mut union = self.sets[block];
+            let mut union = B::load(&self.sets[block].0);
             for line in &self.lines {
-                let set = &self.sets[line * self.rays.blocks + block];
-                (0..WORDS).for_each(|i| union[i] |= set[i]);
+                union = union.or(B::load(&self.sets[line * self.rays.blocks + block].0));
             }
             *work += 1 + self.lines.len();
-            if union.iter().fold(u64::MAX, |all, word| all & word) != u64::MAX {
-                let gaps = (0..WORDS).fold(0u32, |set, i| set | u32::from(union[i] != !0) << i);
-                let index = gaps.trailing_zeros();
+            if union.gaps() != 0 {
+                let (index, union) = (union.gaps().trailing_zeros(), union.words());
                 return (block * VALUES) as u32
                     + 64 * index
                     + union[index as usize].trailing_ones();

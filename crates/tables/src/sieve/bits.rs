@@ -32,15 +32,6 @@ pub(crate) fn or_word(words: &mut [u64], at: i64, bits: u64) {
     }
 }
 
-/// Adds to `into` the bits from bit `at` on.
-#[inline(always)]
-pub(super) fn gather<const N: usize>(into: &mut [u64; N], words: &[u64], at: usize) {
-    let (words, shift) = (&words[at / 64..][..=N], at % 64);
-    for i in 0..N {
-        into[i] |= words[i] >> shift | words[i + 1] << 1 << (63 - shift);
-    }
-}
-
 /// Sets the bits `from`, `from + stride` and so on, up to `to`.
 pub(super) fn fill(words: &mut [u64], from: i64, to: i64, stride: i64) {
     if stride >= 64 || to - from < 4 * stride {

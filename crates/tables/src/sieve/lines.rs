@@ -3,7 +3,8 @@
 //! A line is named by the point at which its first changing coordinate is least. Names are
 //! numbered so that the lines through one row are consecutive, and a row can read them by words.
 
-use super::bits::{gather, straddle};
+use super::bits::straddle;
+use crate::simd::Block;
 
 /// Numbers the lines in a direction that leaves the row.
 pub(crate) struct LineMap {
@@ -14,6 +15,8 @@ pub(crate) struct LineMap {
     weights: Vec<i64>,
     step_weight: i64,
     origin: i64,
+    /// What the last coordinate but one adds to the number, if that is the same everywhere.
+    pub next_row: Option<isize>,
     pub lines: u64,
 }
 
@@ -34,14 +37,12 @@ impl LineMap {
             step_weight = step_weight.checked_add(step[i].checked_mul(lines)?)?;
             lines = more;
         }
-        Some(LineMap {
-            step: step.to_vec(),
-            lead,
-            weights,
-            step_weight,
-            origin,
-            lines: lines as u64,
-        })
+        let next_row = match step.len() - 2 {
+            i if i == lead => (step[i] == 1).then(|| (weights[i] - step_weight) as isize),
+            i => Some(weights[i] as isize),
+        };
+        let (step, lines) = (step.to_vec(), lines as u64);
+        Some(LineMap { step, lead, weights, step_weight, origin, next_row, lines })
     }
 
     /// The line through a cell. Given a row's prefix, that through its first cell.
@@ -62,11 +63,12 @@ pub(super) struct Closed {
 }
 
 impl Closed {
-    pub fn new(lines: u64) -> Closed {
+    /// Only a set that `skips` can find the next open line.
+    pub fn new(lines: u64, skips: bool) -> Closed {
         // Spare words let a row read past its end, and keep some bit clear on each level.
         let mut words = lines as usize / 64 + 20;
         let mut closed = Closed { lines: vec![0; words], levels: Vec::new() };
-        while words > 2 {
+        while skips && words > 2 {
             words = words / 64 + 2;
             closed.levels.push(vec![0; words]);
         }
@@ -81,27 +83,32 @@ impl Closed {
     /// Closes line `first + i` for each bit `i`.
     #[inline(always)]
     pub fn close(&mut self, first: usize, bits: u64) {
-        for (index, part) in straddle(first as i64, bits) {
-            self.lines[index] |= part;
-            if self.lines[index] == u64::MAX {
-                self.note_full(index);
-            }
+        let [(index, low), (_, high)] = straddle(first as i64, bits);
+        let words = &mut self.lines[index..index + 2];
+        words[0] |= low;
+        words[1] |= high;
+        if !self.levels.is_empty() {
+            self.note_full(index);
+            self.note_full(index + 1);
         }
     }
 
     fn note_full(&mut self, mut index: usize) {
+        let mut word = self.lines[index];
         for level in &mut self.levels {
-            level[index / 64] |= 1 << (index % 64);
-            index /= 64;
-            if level[index] != u64::MAX {
+            if word != u64::MAX {
                 break;
             }
+            level[index / 64] |= 1 << (index % 64);
+            index /= 64;
+            word = level[index];
         }
     }
 
+    /// Which of the lines from `first` on are closed.
     #[inline(always)]
-    pub fn gather<const N: usize>(&self, into: &mut [u64; N], first: usize) {
-        gather(into, &self.lines, first);
+    pub fn window<B: Block>(&self, first: usize) -> B {
+        B::window(&self.lines[first / 64..], first as u32 % 64)
     }
 
     /// The first open line from `line` on.

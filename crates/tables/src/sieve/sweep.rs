@@ -17,11 +17,8 @@ use crate::linear::Form;
 use crate::machine::{Machine, Numbers};
 use crate::meter::Meter;
 use crate::shape::{PILES, advance};
-use crate::simd::{self, Kernel};
+use crate::simd::{self, Block, Kernel, WORDS};
 use crate::word::Cuts;
-
-/// The words that are read from the indexes at once.
-const CHUNK: usize = 8;
 
 /// The cells that must be left in a row for skipping to pay.
 const LONG: i64 = 4096;
@@ -77,10 +74,16 @@ impl Plan<'_> {
             direction,
             near: self.along.iter().take_while(|&&s| s < 64).fold(0, |near, s| near | 1 << s),
             marks: Marks::new(self),
-            closed: self.families.iter().map(|family| Closed::new(family.lines)).collect(),
+            closed: self
+                .families
+                .iter()
+                .map(|family| Closed::new(family.lines, self.width() > LONG))
+                .collect(),
             closings: BinaryHeap::new(),
             axis: low.len() - 1,
             cell: [0; PILES],
+            position: low.to_vec(),
+            next_row: 0,
             firsts: vec![0; self.families.len()],
             sure: (0, -1),
             stretches: Vec::new(),
@@ -110,6 +113,9 @@ struct Sweep<'a, 'b> {
     /// The last coordinate, and the current cell.
     axis: usize,
     cell: [i64; PILES],
+    position: Vec<i64>,
+    /// The row after the last one that met the region.
+    next_row: u64,
     /// In each index, the line through the first cell of this row.
     firsts: Vec<usize>,
     /// Cells of this row that are known to have a move.
@@ -124,7 +130,7 @@ impl Kernel for Sweep<'_, '_> {
     type Output = Result<(), Error>;
 
     #[inline(always)]
-    fn run(mut self) -> Result<(), Error> {
+    fn run<B: Block>(mut self) -> Result<(), Error> {
         let layout = &self.plan.layout;
         loop {
             self.meter.spend(10)?;
@@ -136,7 +142,7 @@ impl Kernel for Sweep<'_, '_> {
                 self.enter_row(low, high)?;
                 for index in 0..self.stretches.len() {
                     let (low, high, open) = self.stretches[index];
-                    self.stretch(low, high, open)?;
+                    self.stretch::<B>(low, high, open)?;
                 }
                 self.flush(false)?;
             }
@@ -149,15 +155,13 @@ impl Kernel for Sweep<'_, '_> {
 }
 
 impl Sweep<'_, '_> {
-    /// The position at this cell of the current row.
+    /// Sets the position to that at this cell of the current row.
     #[inline(always)]
-    fn position(&mut self, cell: i64) -> [i64; PILES] {
+    fn locate(&mut self, cell: i64) {
         self.cell[self.axis] = cell;
-        let mut position = [0; PILES];
-        for (pile, form) in position.iter_mut().zip(&self.plan.layout.piles) {
+        for (pile, form) in self.position.iter_mut().zip(&self.plan.layout.piles) {
             *pile = form.at(&self.cell[..=self.axis]);
         }
-        position
     }
 
     #[inline(always)]
@@ -168,10 +172,16 @@ impl Sweep<'_, '_> {
             self.closed[family].close(line, 1);
             self.closings.pop();
         }
+        let prefix = &self.cell[..self.axis];
+        let follows = self.next_row == self.marks.current() && prefix.last() > Some(&0);
+        self.next_row = self.marks.current() + 1;
         for (first, family) in self.firsts.iter_mut().zip(&self.plan.families) {
-            *first = family.line(&self.cell[..self.axis]);
+            *first = match family.next_row {
+                Some(change) if follows => first.wrapping_add_signed(change),
+                _ => family.line(prefix),
+            };
         }
-        self.meter.spend(20 + 5 * self.firsts.len() as u64)?;
+        self.meter.spend(40 + 5 * self.firsts.len() as u64)?;
         if !self.plan.sure.is_empty() {
             self.find_sure();
         }
@@ -184,8 +194,8 @@ impl Sweep<'_, '_> {
     }
 
     fn find_stretches(&mut self, low: i64, high: i64) -> Result<(), Error> {
-        let position = &mut self.position(low)[..=self.axis];
-        self.cuts.each(position, high - low + 1, |position, from, to| {
+        self.locate(low);
+        self.cuts.each(&mut self.position, high - low + 1, |position, from, to| {
             let open = match self.machine.standing(Numbers::Small(position), self.meter)? {
                 Standing::Open => true,
                 Standing::Ended(Verdict::Previous) => false,
@@ -225,7 +235,7 @@ impl Sweep<'_, '_> {
     }
 
     #[inline(always)]
-    fn stretch(&mut self, mut low: i64, high: i64, open: bool) -> Result<(), Error> {
+    fn stretch<B: Block>(&mut self, mut low: i64, high: i64, open: bool) -> Result<(), Error> {
         loop {
             let last = if open { high.min(self.marks.last_free()) } else { high };
             if open && last - low >= LONG {
@@ -239,16 +249,15 @@ impl Sweep<'_, '_> {
                 return Ok(());
             }
             let start = (low >> 6) as usize;
-            let words = ((last >> 6) as usize - start + 1).min(CHUNK);
+            let words = ((last >> 6) as usize - start + 1).min(WORDS);
             self.meter.spend((2 + self.closed.len() as u64) * (2 + words as u64 / 2))?;
-            let mut lines = [0; CHUNK];
+            let mut lines = B::load(&[0; WORDS]);
             if open {
                 for (closed, &first) in self.closed.iter().zip(&self.firsts) {
-                    closed.gather(&mut lines, first + 64 * start);
+                    lines = lines.or(closed.window(first + 64 * start));
                 }
             }
-            let mut todo = (0..CHUNK).fold(0u32, |set, i| set | u32::from(lines[i] != !0) << i);
-            todo &= (1 << words) - 1;
+            let (mut todo, lines) = (lines.gaps() & ((1 << words) - 1), lines.words());
             while todo != 0 {
                 let offset = todo.trailing_zeros() as usize;
                 let index = start + offset;
@@ -260,9 +269,12 @@ impl Sweep<'_, '_> {
                 let free = if open { self.unmarked(index, free) } else { free };
                 if free != 0 {
                     self.settle(index, free, open)?;
+                    if open && self.marks.last_free() < 64 * (index as i64 + 1) {
+                        return Ok(());
+                    }
                 }
             }
-            low = 64 * (start + CHUNK) as i64;
+            low = 64 * (start + WORDS) as i64;
         }
     }
 
@@ -316,8 +328,8 @@ impl Sweep<'_, '_> {
     }
 
     fn is_stuck(&mut self, cell: i64) -> Result<bool, Error> {
-        let position = self.position(cell);
-        self.machine.is_stuck(&position[..=self.axis], self.meter)
+        self.locate(cell);
+        self.machine.is_stuck(&self.position, self.meter)
     }
 
     /// Marks the cells from which one of the general pieces leads to this cell.
@@ -330,7 +342,7 @@ impl Sweep<'_, '_> {
             let step = &preimage.step;
             let along = step[..axis].iter().all(|&change| change == 0);
             preimage.each(&self.cell[..=axis], &mut |start, length| {
-                let mut work = 30;
+                let mut work = 50;
                 let held = self.closings.len() as u128 * 48 + self.marks.growth();
                 match *family {
                     _ if length == 0 => {}
@@ -400,7 +412,8 @@ impl Sweep<'_, '_> {
             let (low, high) = plan.layout.span(&self.wanted, &self.cell[..axis]);
             self.found.iter_mut().for_each(|(index, bits)| *bits &= clipped(*index, low, high));
         }
-        let origin = &self.position(0)[..=axis];
+        self.locate(0);
+        let origin = &self.position;
         (self.sink)(&Found { origin, direction: &self.direction, words: &self.found }, self.meter)?;
         self.found.clear();
         Ok(self.meter.spend(20 + 3 * plan.adjacent.len() as u64)?)

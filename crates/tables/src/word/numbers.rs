@@ -1,7 +1,6 @@
 //! The language's functions, on machine words. Each gives nothing outside its plain domain.
 
 use lastmove_rules::{Function, Predicate};
-use num_integer::Integer;
 
 pub(super) fn unary(function: Function, x: i64) -> Option<i64> {
     match function {
@@ -17,7 +16,7 @@ pub(super) fn binary(function: Function, x: i64, y: i64) -> Option<i64> {
     match function {
         Function::Min => Some(x.min(y)),
         Function::Max => Some(x.max(y)),
-        Function::Gcd => x.unsigned_abs().gcd(&y.unsigned_abs()).try_into().ok(),
+        Function::Gcd => gcd(x.unsigned_abs(), y.unsigned_abs()).try_into().ok(),
         Function::Xor if natural => Some(x ^ y),
         Function::BitAnd if natural => Some(x & y),
         Function::BitOr if natural => Some(x | y),
@@ -27,6 +26,20 @@ pub(super) fn binary(function: Function, x: i64, y: i64) -> Option<i64> {
         }
         _ => None,
     }
+}
+
+/// The binary algorithm, written so that its loop has no branch to mispredict but the exit.
+#[inline]
+pub(super) fn gcd(x: u64, y: u64) -> u64 {
+    if x == 0 || y == 0 {
+        return x | y;
+    }
+    let twos = (x | y).trailing_zeros();
+    let (mut x, mut y) = (x >> x.trailing_zeros(), y >> y.trailing_zeros());
+    while x != y {
+        (x, y) = (x.min(y), x.abs_diff(y) >> x.wrapping_sub(y).trailing_zeros());
+    }
+    x << twos
 }
 
 pub(super) fn digit(x: i64, place: i64, base: i64) -> Option<i64> {
@@ -81,6 +94,9 @@ fn least_factor(x: u32, from: u32, work: &mut u64) -> u32 {
 pub(super) fn divisors(mut x: u32, list: &mut Vec<i64>, work: &mut u64) {
     let start = list.len();
     list.push(1);
+    if x == 1 {
+        return;
+    }
     let mut prime = 2;
     while x > 1 {
         prime = least_factor(x, prime, work);

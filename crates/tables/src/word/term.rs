@@ -26,6 +26,16 @@ impl Env {
         env
     }
 
+    /// Moves to another position, which is cheaper than starting afresh.
+    #[inline]
+    pub fn move_to(&mut self, position: &[i64]) {
+        match *position {
+            [x] => self.vars[0] = x,
+            [x, y] => (self.vars[0], self.vars[1]) = (x, y),
+            _ => self.vars[..position.len()].copy_from_slice(position),
+        }
+    }
+
     /// At a cell of a box, whose piles all fit.
     #[inline]
     pub fn at_cell(position: &[u64]) -> Env {
@@ -121,9 +131,13 @@ impl Term {
     }
 
     /// The ceiling if `up`, and otherwise the floor.
+    #[inline]
     pub fn round(&self, up: bool, env: &mut Env) -> Option<i64> {
+        if let Term::Sum(sum) = self { sum.value(env) } else { self.round_nonlinear(up, env) }
+    }
+
+    fn round_nonlinear(&self, up: bool, env: &mut Env) -> Option<i64> {
         match self {
-            Term::Sum(sum) => sum.value(env),
             Term::Call(Function::Sqrt, args) => {
                 let square = args[0].int(env)?;
                 let root = square.checked_isqrt()?;

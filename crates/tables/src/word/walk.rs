@@ -5,7 +5,6 @@
 //! the divisors of `n`. Nothing that may fail is skipped or reordered, so errors are not lost.
 
 use lastmove_rules::{Comparison, Error, Move, Predicate, Stop, Var};
-use num_integer::Integer;
 
 use super::term::{SLOTS, Sum, Values};
 use super::{Env, Safety, Term, Test, conjuncts, numbers};
@@ -68,7 +67,7 @@ impl Walk {
             tests: Vec::new(),
             levels: rule.binders.iter().map(|b| Level::new(Values::new(&b.range))).collect(),
             target: rule.target.iter().map(Term::new).collect(),
-            cost: 10 + 4 * piles as u64,
+            cost: 16 + 6 * piles as u64,
             safe_start: safe_ranges.first().is_none_or(|&safe| safe),
             safe_rest: safe_body && safe_ranges.iter().skip(1).all(|&safe| safe),
         };
@@ -252,7 +251,7 @@ impl Level {
         } else if low <= high && !self.multiples.is_empty() {
             let mut common = 0u64;
             for multiple in &self.multiples {
-                common = common.gcd(&multiple.int(env)?.unsigned_abs());
+                common = numbers::gcd(common, multiple.int(env)?.unsigned_abs());
             }
             // Everything divides 0.
             if common != 0 {

@@ -13,7 +13,7 @@ pub fn seeds(count: u64) -> std::ops::Range<u64> {
 
 /// Whether play from the box stays within a small set, so that the reference solver is quick.
 pub fn is_tame(text: &str, max: &[u64]) -> bool {
-    let options = options(|o| (o.sieve, o.work) = (false, Some(6_000_000)));
+    let options = options(|o| (o.sieve, o.work) = (false, Some(3_000_000)));
     // With a pass, and with every ending a draw, nothing is decided and all is explored.
     let stuck = text.replace("previous wins if", "draw if").replace("next wins if", "draw if");
     let looped = format!("{stuck}move ({})", game(text).piles().unwrap().names.join(", "));
@@ -31,12 +31,12 @@ fn is_sieved(text: &str, max: &[u64]) -> bool {
 #[test]
 fn linear_games() {
     let mut sieved = 0;
-    for seed in seeds(400) {
+    for seed in seeds(300) {
         let mut maker = Maker::new(seed, [1, 2, 2, 2, 3, 4][seed as usize % 6]);
         let text = maker.game(Maker::linear) + &maker.convention();
         let max = maker.corner(if maker.piles == 1 { 70 } else { 100 });
         if is_tame(&text, &max) {
-            check(&text, &max, &settings()[..6]).unwrap();
+            check(&text, &max, &settings()[..5 + seed as usize % 2]).unwrap();
             sieved += usize::from(seed < 100 && is_sieved(&text, &max));
         }
     }

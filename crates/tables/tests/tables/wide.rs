@@ -48,6 +48,17 @@ fn squares_of_more_than_a_word() {
 }
 
 #[test]
+fn a_ray_may_start_later_in_the_row_of_its_target() {
+    assert!(agree("piles a, b\nmove (a - 3, 0)", &[20, 2], u64::MAX));
+    assert!(agree("piles a, b\nwhere b >= 1 or a < 9\nmove (a - 3, 1)", &[20, 3], u64::MAX));
+}
+
+#[test]
+fn three_piles_with_rays_in_every_direction() {
+    assert!(agree(&read("speed/three-pile-wythoff.game"), &[9, 12, 600], u64::MAX));
+}
+
+#[test]
 fn steps_longer_than_a_block() {
     for rules in [
         "move n - k^3 for k in 1..60",
