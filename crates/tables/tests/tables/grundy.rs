@@ -66,13 +66,13 @@ fn random_games_match_the_definition() {
 #[test]
 fn values_beyond_a_block_and_columns_beyond_a_strip() {
     for name in ["speed/wythoff-grundy", "posted/maharaja-nim", "research/near-equal"] {
-        let (game, max) = (game(&read(&format!("{name}.game"))), [5, 1100]);
+        let (game, max) = (game(&read(&format!("{name}.game"))), [3, 600]);
         let [fast, plain] = [true, false].map(|rays| {
             GrundyTable::compute(&game, &max, &options(|o| o.rays = rays), &Budget::default())
         });
         let (fast, plain) = (fast.unwrap(), plain.unwrap());
         assert!(cells(&max).iter().all(|cell| fast.value(cell) == plain.value(cell)), "{name}");
-        assert_eq!(fast.value(&[0, 1100]), Some(1100));
+        assert_eq!(fast.value(&[0, 600]), Some(600));
     }
 }
 

@@ -13,7 +13,7 @@ pub fn seeds(count: u64) -> std::ops::Range<u64> {
 
 /// Whether play from the box stays within a small set, so that the reference solver is quick.
 pub fn is_tame(text: &str, max: &[u64]) -> bool {
-    let options = options(|o| (o.sieve, o.work) = (false, Some(3_000_000)));
+    let options = options(|o| (o.sieve, o.narrowing, o.work) = (false, false, Some(3_000_000)));
     // With a pass, and with every ending a draw, nothing is decided and all is explored.
     let stuck = text.replace("previous wins if", "draw if").replace("next wins if", "draw if");
     let looped = format!("{stuck}move ({})", game(text).piles().unwrap().names.join(", "));
