@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::{ask, check, count, new, play, report, serve, solve, table};
+use crate::{ask, check, count, export, new, play, report, serve, solve, table};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,6 +54,8 @@ pub enum Command {
     Play(play::Args),
     /// Serve the web page on 127.0.0.1
     Serve(serve::Args),
+    /// Write the proof for Lean, an SMT solver or Walnut to check
+    Export(export::Args),
     /// List the built-in games, or print the rules of one
     #[command(after_help = "Examples:\n  lastmove list\n  lastmove list wythoff > mine.game")]
     List {

@@ -4,6 +4,7 @@ mod args;
 mod ask;
 mod check;
 mod count;
+mod export;
 mod failure;
 mod list;
 mod new;
@@ -46,6 +47,7 @@ fn run(command: &Command, session: &Session) -> Result<Exit, Failure> {
         Command::Report(args) => report::run(args, session),
         Command::Play(args) => play::run(args, session),
         Command::Serve(args) => serve::run(args, session),
+        Command::Export(args) => export::run(args, session),
         Command::List { game } => list::run(game.as_deref(), session),
         Command::New(args) => new::run(args, session),
         Command::Completions { shell } => {

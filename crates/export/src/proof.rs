@@ -56,10 +56,10 @@ impl Proof {
         if rank.rounds > 1 {
             return decline("the proof that play ends needs retrograde analysis besides a rank");
         }
-        let Some(strategy) = &solution.strategy else {
-            return decline("no strategy was worked out within the limits");
+        let winning = match &solution.strategy {
+            Some(strategy) => builder.winning(strategy)?,
+            None => builder.every_move(0..piles.moves.len())?,
         };
-        let winning = builder.winning(strategy)?;
         let mut waiting = Vec::new();
         if game.misere || drawn != Formula::FALSE {
             for rule in 0..piles.moves.len() {
@@ -169,6 +169,18 @@ impl Builder<'_> {
         Ok((cases.collect(), complete))
     }
 
+    /// All the moves by these rules, for want of a formula that picks the winning one.
+    fn every_move(&self, rules: impl IntoIterator<Item = usize>) -> Result<Vec<Case>> {
+        let mut cases = Vec::new();
+        for rule in rules {
+            match self.guesses(rule)? {
+                (all, true) => cases.extend(all),
+                _ => return decline("no formula was found for the winning moves"),
+            }
+        }
+        Ok(cases)
+    }
+
     fn winning(&self, strategy: &Strategy) -> Result<Vec<Case>> {
         let witness = |text: &String| {
             let term = self.lowering.term(&self.game.parse_expr(text)?, &self.model.scope);
@@ -179,10 +191,7 @@ impl Builder<'_> {
             let turn = self.game.partizan.then(|| turn_of(*player, self.piles));
             for (index, case) in plan.iter().enumerate() {
                 let Some(values) = &case.values else {
-                    let (all, true) = self.guesses(case.rule)? else {
-                        return decline("no formula was found for the winning moves");
-                    };
-                    cases.extend(all);
+                    cases.extend(self.every_move([case.rule])?);
                     continue;
                 };
                 let when = match case.when.as_deref().map(|text| self.claim(text)) {

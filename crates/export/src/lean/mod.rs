@@ -54,7 +54,7 @@ impl Writer<'_> {
     fn game(&self) -> String {
         let model = &self.proof.model;
         let mut text = format!("structure Position where\n  ({} : Int)\n\n", self.names.join(" "));
-        text += "def abs (x : Int) : Int := max x (-x)\n\n";
+        text += "def abs (x : Int) : Int := max x (0 - x)\n\n";
         text += &self.predicate("Legal", "The positions that exist.", &model.legal);
         text += &self.predicate("Ended", "An ending of the rules holds.", &model.ended);
         text += &self.predicate("EndsWon", "By it, the player to move wins.", &model.ends_won);

@@ -26,7 +26,8 @@ fn operand(term: &Term, least: u8, names: &[String]) -> String {
         Term::Var(slot) => (names[*slot].clone(), ATOM),
         Term::Add(a, b) => (format!("{} + {}", part(a, SUM), part(b, PRODUCT)), SUM),
         Term::Sub(a, b) => (format!("{} - {}", part(a, SUM), part(b, PRODUCT)), SUM),
-        Term::Times(n, a) if *n == (-1).into() => (format!("(-{})", part(a, ATOM)), ATOM),
+        // The kernel of Lean 4.33 rejects what `grind` makes of `-x` where `x` cancels to 0.
+        Term::Times(n, a) if *n == (-1).into() => (format!("(0 - {})", part(a, PRODUCT)), ATOM),
         Term::Times(n, a) => (format!("{n} * {}", part(a, APPLICATION)), PRODUCT),
         Term::Quotient(a, n) => (format!("{} / {n}", part(a, PRODUCT)), PRODUCT),
         Term::Remainder(a, n) => (format!("{} % {n}", part(a, PRODUCT)), PRODUCT),

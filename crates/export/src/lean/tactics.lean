@@ -11,7 +11,7 @@ macro "arith" : tactic => `(tactic|
   (try simp only [Legal, Ended, EndsWon, EndsLost, Lost, Drawn, Won, rank, Below, Lex, Less, abs,
     true_and, and_true, false_and, and_false, true_or, or_true, false_or, or_false, true_iff,
     iff_true, false_iff, iff_false, not_true_eq_false, not_false_eq_true] at *)
-  <;> first | contradiction | omega | grind (splits := 400))
+  <;> first | grind (splits := 400) | omega)
 
 /-- The same, with a case for each rule by which play may go on, if that is needed. -/
 macro "arith_given" live:term : tactic => `(tactic|
