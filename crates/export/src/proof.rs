@@ -89,7 +89,7 @@ impl Proof {
 
     /// Declines if the guessed moves fail on a small position, as the other tool would then.
     fn try_out(&self, budget: &Budget) -> Result<()> {
-        if !self.model.misere && self.drawn == Formula::FALSE {
+        if self.is_guided() && !self.model.misere && self.drawn == Formula::FALSE {
             return Ok(());
         }
         let width = self.model.names.len() as u32;
@@ -106,9 +106,21 @@ impl Proof {
                 if self.model.misere && options.is_empty() {
                     return decline("no formula was found for a move from each losing position");
                 }
-            } else if self.drawn.holds(&position) && !options.iter().any(|to| self.drawn.holds(to))
-            {
-                return decline("no formula was found for the moves that keep a draw");
+            } else if self.drawn.holds(&position) {
+                if !options.iter().any(|to| self.drawn.holds(to)) {
+                    return decline("no formula was found for the moves that keep a draw");
+                }
+            } else if !self.is_guided() {
+                // Trying moves one by one cannot tell that one leaves the opponent without a move.
+                let rank = values(&self.rank.won, &position);
+                let wins = |to: &Vec<BigInt>| {
+                    self.lost.holds(to)
+                        && (self.model.ended.holds(to) || values(&self.rank.lost, to) < rank)
+                };
+                let is_stuck = self.model.misere && options.is_empty();
+                if !is_stuck && !self.options(&self.winning, &position).iter().any(wins) {
+                    return decline("no formula was found that says when to make which move");
+                }
             }
         }
         Ok(())

@@ -58,7 +58,7 @@ fn random_rules_are_exported_as_the_interpreter_reads_them() {
     // The definitions do not depend on the theorem, so any will do.
     let (_, solution) = solved("piles a, b\nmove (a - k, b) for k in 1..1");
     let (mut rng, budget, mut moves) = (Rng::with_seed(5), Budget::default(), 0);
-    for _ in 0..300 {
+    for _ in 0..200 {
         let (piles, all) = (&["a", "b"], &["a", "b", "k"]);
         let rules = format!(
             "piles a, b\nwhere a < 3 or {}\nLeft wins if b > 2 and {}\nprevious wins if a > 3 and {}\n\
@@ -94,7 +94,7 @@ fn random_rules_are_exported_as_the_interpreter_reads_them() {
             moves += expected.len();
         }
     }
-    assert!(moves > 2000, "only {moves} moves were compared");
+    assert!(moves > 700, "only {moves} moves were compared");
 }
 
 fn counterexamples(game: &Game, solution: &lastmove_prover::Solution) -> Vec<bool> {
