@@ -37,7 +37,7 @@ pub use format::{
 pub use lastmove_rules::{Budget, Stop};
 use lastmove_rules::{Error, Game, parse_number, plain};
 
-/// What a certificate proves. The texts come from the file, so escape them before showing them.
+/// What a certificate proves. All but `theorem` is text from the file: escape it before showing it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Verified {

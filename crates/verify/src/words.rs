@@ -1,6 +1,6 @@
 //! A checked theorem in words.
 
-use lastmove_rules::Game;
+use lastmove_rules::{Game, plain};
 
 use crate::{Certificate, Period, Proof};
 
@@ -47,5 +47,5 @@ pub fn theorem(game: &Game, certificate: &Certificate) -> Vec<String> {
             first(outcomes.letters.bytes().map(char::from))
         ),
     });
-    lines
+    lines.iter().map(|line| plain(line)).collect()
 }

@@ -1,5 +1,6 @@
 //! The heap solver, held against plain search and against published results.
 
+mod certificates;
 mod known;
 mod limits;
 mod periods;

@@ -1,6 +1,7 @@
 //! Theorems, held against brute force and against known answers.
 
 mod brute_force;
+mod certificates;
 mod claims;
 mod known;
 mod random;

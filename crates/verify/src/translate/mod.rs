@@ -104,7 +104,7 @@ impl<'a> Translator<'a> {
     }
 
     fn afford(&self, size: usize) -> Checked<()> {
-        if size > 1 << 20 || self.used.get() > 1 << 22 {
+        if size > 1 << 18 || self.used.get() > 1 << 22 {
             return beyond("an expression with too many cases");
         }
         self.space.budget.fits(256 * (size + self.facts.borrow().len()) as u128)?;
