@@ -64,6 +64,10 @@ pub enum Command {
     },
     /// Write a commented starter file
     New(new::Args),
+    /// Solve every member of a family of games
+    Sweep(crate::sweep::Args),
+    /// Summarise the files that sweeps wrote
+    Summary(crate::summary::Args),
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  source <(lastmove completions bash)")]
     Completions {

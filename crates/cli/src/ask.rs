@@ -3,6 +3,7 @@
 use lastmove::{Kind, explain};
 
 use crate::failure::{Exit, Failure};
+use crate::output;
 use crate::session::Session;
 
 #[derive(clap::Args)]
@@ -33,5 +34,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit, Failure> {
     };
     let answer = game.ask(&position, &session.budget())?;
     session.show(&answer, || explain::answer(&game, &answer))?;
+    let has_marks = answer.pairing.is_some() || !answer.cuts.is_empty();
+    if let Some(picture) = answer.picture().filter(|_| has_marks && !session.json) {
+        output::print(&format!("\n{}", picture.to_text(session.colour)))?;
+    }
     Ok(Exit::Answered)
 }

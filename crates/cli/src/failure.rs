@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use lastmove::{Diagnostic, Error, Span, Stop, plain};
 use serde_json::json;
 
@@ -199,21 +199,29 @@ fn excerpt(text: &str, span: Span) -> (String, std::ops::Range<usize>) {
 }
 
 fn render(level: Level<'_>, diagnostic: &Diagnostic, source: Option<&Source>) -> String {
+    // The renderer would count the column within the excerpt, so the place is put in afterwards.
+    const PLACE: &str = "PLACE";
     let mut group = Group::with_title(level.primary_title(plain(&diagnostic.message)));
+    let mut place = None;
     if let (Some(span), Some(source)) = (diagnostic.span, source) {
         let (line, column) = span.line_column(&source.text);
-        let (text, place) = excerpt(&source.text, span);
-        group = group
-            .element(Origin::path(plain(&source.name)).line(line).char_column(column))
-            .element(
-                Snippet::source(text)
-                    .line_start(line)
-                    .annotation(AnnotationKind::Primary.span(place)),
-            );
+        let (text, fault) = excerpt(&source.text, span);
+        place = Some(format!("{}:{line}:{column}", plain(&source.name)));
+        group = group.element(
+            Snippet::source(text)
+                .path(PLACE)
+                .line_start(line)
+                .annotation(AnnotationKind::Primary.span(fault)),
+        );
     }
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(plain(help)));
     }
     let renderer = if takes_colour(&io::stderr()) { Renderer::styled() } else { Renderer::plain() };
-    renderer.term_width(4096).render(&[group])
+    let mut lines: Vec<String> =
+        renderer.term_width(4096).render(&[group]).lines().map(String::from).collect();
+    if let (Some(place), Some(line)) = (place, lines.get_mut(1)) {
+        line.replace_range(line.find(PLACE).unwrap_or(line.len()).., &place);
+    }
+    lines.join("\n")
 }

@@ -15,6 +15,8 @@ mod report;
 mod serve;
 mod session;
 mod solve;
+mod summary;
+mod sweep;
 mod table;
 mod verify;
 
@@ -50,6 +52,8 @@ fn run(command: &Command, session: &Session) -> Result<Exit, Failure> {
         Command::Export(args) => export::run(args, session),
         Command::List { game } => list::run(game.as_deref(), session),
         Command::New(args) => new::run(args, session),
+        Command::Sweep(args) => sweep::run(args, session),
+        Command::Summary(args) => summary::run(args, session),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(*shell, &mut Cli::command(), "lastmove", &mut script);

@@ -60,6 +60,11 @@ pub fn csv_field(text: &str) -> String {
     }
 }
 
+/// The format that the ending of a file's name suggests.
+pub fn format_of<F: clap::ValueEnum>(path: Option<&Path>) -> Option<F> {
+    F::from_str(path?.extension()?.to_str()?, true).ok()
+}
+
 fn fill(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     write(&mut out)?;
@@ -116,15 +121,18 @@ pub fn replace(path: &Path, write: impl FnOnce(&File) -> io::Result<()>) -> io::
     let draft = path.with_file_name(format!(".{name}.{}.tmp", std::process::id()));
     let drafts = || DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
     drafts().push(draft.clone());
-    let result = File::create(&draft).and_then(|file| {
-        if let Ok(old) = fs::metadata(&path) {
-            file.set_permissions(old.permissions())?;
-        }
-        write(&file)?;
-        file.sync_data()?;
-        fs::rename(&draft, &path)?;
-        Ok(file)
-    });
+    let result =
+        File::options().read(true).write(true).create(true).truncate(true).open(&draft).and_then(
+            |file| {
+                if let Ok(old) = fs::metadata(&path) {
+                    file.set_permissions(old.permissions())?;
+                }
+                write(&file)?;
+                file.sync_data()?;
+                fs::rename(&draft, &path)?;
+                Ok(file)
+            },
+        );
     if result.is_err() {
         let _ = fs::remove_file(&draft);
     }

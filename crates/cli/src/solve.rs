@@ -1,6 +1,9 @@
 //! `lastmove solve`.
 
-use lastmove::{Game, Solution, Status, explain};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use lastmove::{Budget, Game, Solution, Status, explain};
 
 use crate::failure::{Exit, Failure, advice};
 use crate::output;
@@ -17,6 +20,9 @@ pub struct Args {
     /// Solve a board for every value of this parameter
     #[arg(long = "for", value_name = "NAME")]
     parameter: Option<String>,
+    /// Write the proof to this file, for `lastmove verify`
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit, Failure> {
@@ -31,6 +37,24 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit, Failure> {
         output::print(&output::json(&solution)?)?;
     } else {
         output::print(&output::lines(&text(&game, &solution)))?;
+        // The picture is an extra: it gets a moment, and a fault of the rules within it is no error.
+        let moment =
+            Budget::default().with_memory(budget.memory()).with_time(Duration::from_millis(250));
+        if let Ok(Some(picture)) = game.picture(&solution, &moment) {
+            output::print(&format!("\n{}", picture.to_text(session.colour)))?;
+        }
+    }
+    if let Some(path) = &args.certificate {
+        match solution.certificate() {
+            Ok(text) => output::write_file(path, |out| out.write_all(text.as_bytes()))?,
+            Err(cause) => {
+                output::note(&lastmove::plain(&format!(
+                    "{} was not written: {cause}.",
+                    path.display()
+                )));
+                return Ok(Exit::Unsettled);
+            }
+        }
     }
     Ok(if is_proved { Exit::Answered } else { Exit::Unsettled })
 }

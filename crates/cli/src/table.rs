@@ -1,9 +1,9 @@
 //! `lastmove table`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use lastmove::{Budget, Stop, Table};
+use lastmove::{Budget, Diagnostic, Picture, Stop, Table};
 
 use crate::args::BoxArgs;
 use crate::failure::{Exit, Failure, advice};
@@ -15,6 +15,8 @@ enum Format {
     Text,
     Csv,
     Json,
+    Svg,
+    Png,
 }
 
 #[derive(clap::Args)]
@@ -40,19 +42,35 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit, Failure> {
     let game = session.load(&args.game)?;
-    let ending = args.output.as_deref().and_then(|path| path.extension()?.to_str());
-    let by_ending =
-        ending.and_then(|ending| <Format as clap::ValueEnum>::from_str(ending, true).ok());
+    let by_ending = output::format_of(args.output.as_deref());
     let format =
         args.format.or(by_ending).unwrap_or(if session.json { Format::Json } else { Format::Text });
+    if format == Format::Png && args.output.is_none() && io::stdout().is_terminal() {
+        return Err(Diagnostic::new("a PNG cannot be shown in a terminal")
+            .help("add `-o FILE.png`")
+            .into());
+    }
     let budget = session.open_budget();
     let table = game.table(&args.bounds.bounds()?, args.grundy, &budget)?;
     // A table that a limit cut short is still written.
     let budget = if table.stopped().is_some() { Budget::default() } else { budget };
-    output::write_to(args.output.as_deref(), |out| match format {
-        Format::Text | Format::Csv => csv(&table, out, &budget),
-        Format::Json => json(&table, out, &budget),
-    })?;
+    let path = args.output.as_deref();
+    let draw = |bytes: &dyn Fn(Picture) -> Vec<u8>| {
+        let bytes = bytes(table.picture(&game, &budget)?.with_title(game.title()));
+        Ok::<_, Failure>(output::write_to(path, |out| out.write_all(&bytes))?)
+    };
+    match format {
+        Format::Csv => output::write_to(path, |out| csv(&table, out, &budget))?,
+        Format::Json => output::write_to(path, |out| json(&table, out, &budget))?,
+        Format::Text if table.has_grundy() && table.names().len() == 1 => {
+            output::write_to(path, |out| values(&table, out, &budget))?
+        }
+        Format::Text => {
+            draw(&|picture| picture.to_text(session.colour && path.is_none()).into_bytes())?
+        }
+        Format::Svg => draw(&|picture| picture.to_svg().into_bytes())?,
+        Format::Png => draw(&|picture| picture.to_png())?,
+    }
     if let (Some(path), true) = (&args.output, session.json) {
         session.show(&serde_json::json!({ "file": path.display().to_string(), "settled": table.is_settled() }), Vec::new)?;
     }
@@ -100,6 +118,30 @@ fn push_number(buffer: &mut Vec<u8>, number: u64) {
 
 fn letter(table: &Table, point: &[u64]) -> u8 {
     table.outcome(point).map_or(b'?', |outcome| outcome.letter() as u8)
+}
+
+/// The Grundy values of one pile, ten to a line.
+fn values(table: &Table, out: &mut dyn Write, budget: &Budget) -> io::Result<()> {
+    let (min, max, name) = (table.min()[0], table.max()[0], lastmove::plain(&table.names()[0]));
+    let largest = (min..=max).filter_map(|n| table.grundy(&[n])).max().unwrap_or(0);
+    let (margin, width) =
+        (max.to_string().len().max(name.chars().count()), largest.to_string().len().max(2) + 1);
+    let header: String =
+        (0..10).map(|offset| format!("{:>width$}", format!("+{offset}"))).collect();
+    writeln!(out, "{name:>margin$} {header}")?;
+    for first in (min - min % 10..=max).step_by(10) {
+        budget.check().map_err(io::Error::other)?;
+        let mut line = format!("{first:>margin$} ");
+        for n in first..first + 10 {
+            let absent = || if table.exists(&[n]) { "?" } else { "" }.to_owned();
+            line += &format!(
+                "{:>width$}",
+                table.grundy(&[n]).map_or_else(absent, |value| value.to_string())
+            );
+        }
+        writeln!(out, "{}", line.trim_end())?;
+    }
+    writeln!(out, "Grundy values; the player to move loses at 0")
 }
 
 fn csv(table: &Table, out: &mut dyn Write, budget: &Budget) -> io::Result<()> {

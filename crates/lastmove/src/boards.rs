@@ -1,6 +1,6 @@
 //! Games on boards.
 
-use lastmove_boards::{Axis, BoardValue, Effort, Options, Reason};
+use lastmove_boards::{self as engine, Axis, BoardValue, Effort, Options, Reason};
 use lastmove_rules::{Budget, Grid, Outcome};
 
 use crate::error::refuse;
@@ -8,25 +8,6 @@ use crate::{
     Answer, Basis, Cut, Error, Game, Lengths, Move, Notation, Pairing, Pieces, Position,
     ShortBoard, Solution, Status,
 };
-
-/// The engine's types. Its search is not connected yet.
-mod engine {
-    pub use lastmove_boards::*;
-    use lastmove_rules::{Budget, Diagnostic, Error, Game, Grid};
-
-    fn missing<T>() -> Result<T, Error> {
-        Err(Diagnostic::new("boards cannot be solved yet").into())
-    }
-    pub fn ask(_: &Game, _: &Grid, _: &Options, _: &Budget) -> Result<Answer, Error> {
-        missing()
-    }
-    pub fn solve(_: &Game, _: &Budget) -> Result<Solution, Error> {
-        missing()
-    }
-    pub fn solve_for(_: &Game, _: &str, _: &Budget) -> Result<Theorem, Error> {
-        missing()
-    }
-}
 
 fn play(game: &Game, play: &engine::Play) -> Move {
     Move::new(game, play.mover, play.label.clone(), Position::Board(play.to.to_string()))
@@ -38,6 +19,12 @@ fn written(form: &engine::Form) -> Option<String> {
 
 fn add_pairing(game: &Game, answer: &mut Answer, pairing: &engine::Pairing) {
     answer.reason = pairing.argument.clone();
+    // The strategy speaks of the first move that is shown.
+    if let Some(first) = pairing.first_move.as_ref().map(|first| play(game, first)) {
+        answer.winning_moves.retain(|other| other.to != first.to);
+        answer.winning_moves.insert(0, first);
+        answer.winning_moves.truncate(Answer::MOST_MOVES);
+    }
     answer.pairing = Some(Pairing {
         first_move: pairing.first_move.as_ref().map(|first| play(game, first)),
         pairs: pairing.pairs.chunks(pairing.columns.max(1)).map(<[u32]>::to_vec).collect(),

@@ -1,11 +1,13 @@
 //! Games of heaps.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use lastmove_heaps as engine;
 use lastmove_rules::{Budget, Outcome};
 use num_bigint::BigInt;
 
+use crate::certificate::Proof;
 use crate::{Answer, Basis, Error, Game, Move, Position, Sequence, Solution, Status};
 
 /// How many heaps are shown one by one, and how many of the losing ones among them.
@@ -89,6 +91,7 @@ pub(crate) fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
         ..Solution::default()
     };
     solution.strategy = crate::explain::plain_strategy(game, &solution);
+    solution.proof = proved.then(|| Proof::Heaps(Arc::new(found), game.clone()));
     Ok(solution)
 }
 

@@ -35,6 +35,7 @@ mod answer;
 mod boards;
 mod bounds;
 mod built_in;
+mod certificate;
 mod check;
 mod count;
 mod draw;

@@ -9,6 +9,7 @@ use lastmove_tables::{self as tables, Cell, GrundyTable, Options};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
+use crate::certificate::Proof;
 use crate::error::refuse;
 use crate::position::tuple;
 use crate::{
@@ -206,6 +207,7 @@ pub(crate) fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
         }));
     }
     game.known().theorem = Some(Arc::new(theorem.clone()));
+    solution.proof = Some(Proof::Piles(Arc::new(found)));
     Ok(solution)
 }
 

@@ -79,6 +79,8 @@ pub struct Solution {
     /// The limit that ended the work, if one did.
     #[serde(serialize_with = "wire", skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Stop>,
+    #[serde(skip)]
+    pub(crate) proof: Option<crate::certificate::Proof>,
 }
 
 /// The size of an automaton that reads the piles' digits, the most significant first.

@@ -89,7 +89,9 @@ impl Game {
         stopped: &mut Option<Stop>,
         budget: &Budget,
     ) -> Result<Board, Error> {
-        let Ok(game) = self.set(name, n) else { return Ok(Board::Absent) };
+        let has_cells =
+            |game: &Game| game.rules().board().is_some_and(|board| board.rows * board.columns > 0);
+        let Some(game) = self.set(name, n).ok().filter(has_cells) else { return Ok(Board::Absent) };
         let share =
             budget.clone().with_time(budget.remaining().map_or(BOARD_TIME, |left| left / 2));
         match boards::settle_start(&game, grundy, &share) {

@@ -9,6 +9,10 @@ use crate::{Answer, Basis, Check, Counts, Game, Move, Position, Verdict};
 /// A board of more cells than this is named by its size, and a move on it by what it changes.
 const SHORT_BOARD: usize = 80;
 
+/// A list of moves is given whole up to the first length, and a longer one is cut to the second.
+const ALL_MOVES: usize = 32;
+const SOME_MOVES: usize = 3;
+
 /// How many positions of a list are named.
 const LISTED: usize = 200;
 
@@ -72,7 +76,7 @@ fn described(from: &Position, play: &Move) -> String {
     }
 }
 
-/// The value of a position, and up to `most` winning moves.
+/// The value of a position, and up to `most` winning moves of each player.
 pub(super) fn details(game: &Game, answer: &Answer, most: usize) -> Vec<String> {
     let mut lines = Vec::new();
     lines.extend(answer.grundy.as_ref().map(|value| format!("Its Grundy value is {value}.")));
@@ -107,7 +111,10 @@ pub(super) fn details(game: &Game, answer: &Answer, most: usize) -> Vec<String> 
             }
             .into(),
         );
-        lines.extend(moves.iter().take(most).map(|play| described(&answer.position, play)));
+        // Where both players win by starting, each has moves shown.
+        for own in moves.chunk_by(|one, next| one.player == next.player) {
+            lines.extend(own.iter().take(most).map(|play| described(&answer.position, play)));
+        }
     } else if answer.fates.contains(&Fate::Win) && answer.moves_complete && answer.reason.is_empty()
     {
         lines.push("No move is needed: the game is over.".into());
@@ -122,7 +129,9 @@ pub fn answer(game: &Game, answer: &Answer) -> Vec<String> {
         brief(&answer.position),
         verdict("the player to move", game, answer)
     )];
-    lines.extend(details(game, answer, usize::MAX));
+    let is_short = answer.moves_complete && answer.winning_moves.len() <= ALL_MOVES;
+    let most = if is_short { ALL_MOVES } else { SOME_MOVES };
+    lines.extend(details(game, answer, most));
     lines.extend(answer.reason.iter().cloned());
     if answer.basis == Basis::Proved && answer.reason.is_empty() {
         lines.push("This follows from the theorem that `solve` proves.".into());

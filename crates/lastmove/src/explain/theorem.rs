@@ -42,11 +42,8 @@ pub fn solution(game: &Game, solution: &Solution) -> Vec<Section> {
         .map(|obstacle| format!("There is no proof: {obstacle}."))
         .collect();
     limit.extend(solution.stopped.map(|stop| format!("The search stopped because {stop}.")));
-    let termination = if solution.argument.is_empty() {
-        solution.ranks.iter().map(rank).collect()
-    } else {
-        Vec::new()
-    };
+    let termination =
+        if solution.argument.is_empty() { ranks(&solution.ranks) } else { Vec::new() };
     [
         (Topic::Theorem, theorem),
         (Topic::Start, start),
@@ -325,6 +322,16 @@ fn boards(game: &Game, solution: &Solution, lengths: &Lengths) -> Vec<String> {
     }
     lines.extend(lengths.open.iter().map(|open| format!("Not settled: {open}.")));
     lines
+}
+
+/// A sentence for each rank, or one for both if the players have the same.
+fn ranks(ranks: &[Rank]) -> Vec<String> {
+    let nameless: Vec<Rank> =
+        ranks.iter().map(|rank| Rank { player: None, ..rank.clone() }).collect();
+    match &nameless[..] {
+        [left, right] if left == right => vec![rank(left)],
+        _ => ranks.iter().map(rank).collect(),
+    }
 }
 
 fn rank(rank: &Rank) -> String {
