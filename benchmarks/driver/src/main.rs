@@ -77,7 +77,7 @@ fn against_cgt(rows: u32, columns: u32) -> Match {
     Match {
         work: format!("the value of Domineering {rows}x{columns}"),
         peer: "cgt".to_owned(),
-        ours: format!("lastmove ask domineering --set rows={rows} --set n={columns} --value --json"),
+        ours: format!("lastmove ask domineering --set rows={rows} --set n={columns} --json"),
         theirs: format!("cgt-domineering {rows} {columns}"),
         answers: |ours, theirs| [&text(&ours["value"]), theirs].map(|value| value.split_whitespace().collect()),
         at_most: 0.1,
@@ -96,7 +96,7 @@ fn peers(runs: usize) {
     matches.push(Match {
         work: "the Grundy value of Cram 5x8".to_owned(),
         peer: "igsolve".to_owned(),
-        ours: "lastmove ask cram --set rows=5 --set n=8 --value --time-limit 600 --json".to_owned(),
+        ours: "lastmove ask cram --set rows=5 --set n=8 --time-limit 600 --json".to_owned(),
         theirs: "igsolve cram -r 5 -c 8".to_owned(),
         answers: |ours, theirs| {
             let nimber = theirs.lines().find_map(|line| line.strip_prefix("Nimber of initial position: "));

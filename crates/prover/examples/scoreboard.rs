@@ -10,7 +10,7 @@
 //!   --verbose          print the steps of each search, and the strategies
 //! ```
 //!
-//! It exits with 1 if any proved result is false.
+//! It exits with 1 if any proved result is at fault.
 
 #[path = "../tests/prover/brute_force.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -120,11 +120,17 @@ fn entries(synthesis: Option<String>, worded: bool) -> Vec<Entry> {
     entries
 }
 
-/// What is wrong with a proved result: against the reference solver on as large a box as it does
+/// What is wrong with a proved result: as a certificate, against the reference solver on as large a box as it does
 /// quickly, and against the fast tables on a larger one.
 fn fault(game: &Game, solution: &Solution) -> Option<String> {
+    let certificate =
+        solution.certificate().map(|certificate| certificate.to_json()).unwrap_or_default();
+    let patient = Budget::default().with_time(Duration::from_secs(120));
+    if let Err(failure) = lastmove_verify::verify(&certificate, &patient) {
+        return Some(format!("the certificate fails: {failure}"));
+    }
     let quickly = || Budget::default().with_time(Duration::from_millis(500));
-    let plain = [100, 36, 4].iter().find_map(|&cells| {
+    let plain = [64, 16, 4].iter().find_map(|&cells| {
         reference::solve(game, &brute_force::cube(game, cells), &quickly()).ok()
     });
     let fast =

@@ -1,7 +1,9 @@
 //! Proving or refuting a user's claim: "exactly these positions have this outcome".
 
 use lastmove_automata::{Automaton, Limits, Numeration};
-use lastmove_rules::{Budget, Cond, Diagnostic, Error, Game, Outcome, Piles, Start, Stop};
+use lastmove_rules::{
+    Binder, Budget, Cond, Diagnostic, Error, Expr, Game, Outcome, Part, Piles, Range, Start, Stop,
+};
 use lastmove_tables::{Options, Table};
 use num_bigint::{BigInt, BigUint};
 
@@ -41,7 +43,8 @@ pub struct Counterexample {
     pub start: Option<Vec<BigInt>>,
     /// Whether it is known to be the least, by sum and then lexicographically.
     pub least: bool,
-    /// Set if the claim's quantifiers without an end could be tried only up to this value.
+    /// Set if an earlier position may be a counterexample too: the claim's quantifiers without an
+    /// end were tried only up to this value there.
     pub quantified_up_to: Option<u64>,
 }
 
@@ -52,8 +55,8 @@ pub enum Finding {
     Proved,
     /// It is false.
     Refuted(Counterexample),
-    /// It fits everything up to these values of its variables. They are empty if a limit came
-    /// before any position was computed.
+    /// It fits everything up to these values of its variables. They are empty if no box could be
+    /// checked, because of a limit or of a quantifier without an end.
     Conjectured(Vec<u64>),
 }
 
@@ -80,6 +83,8 @@ struct Checker<'a> {
     checked: Vec<u64>,
     /// A counterexample that may not be the least.
     found: Option<Counterexample>,
+    /// Whether a quantifier without an end left some point open, so that larger boxes are no use.
+    undecided: bool,
 }
 
 /// Proves or refutes `claim`, or says how far it was checked.
@@ -105,6 +110,7 @@ pub fn check(game: &Game, claim: &Claim<'_>, budget: &Budget) -> Result<Check, E
         set: None,
         checked: Vec::new(),
         found: None,
+        undecided: false,
     };
     let (finding, stopped) = match checker.run() {
         Ok(finding) => (finding, None),
@@ -115,6 +121,38 @@ pub fn check(game: &Game, claim: &Claim<'_>, budget: &Budget) -> Result<Check, E
         Some(finding) => Check { finding, stopped: None },
         None => Check { finding: Finding::Conjectured(checker.checked), stopped },
     })
+}
+
+/// Whether `condition`, found to be `value` with its open quantifiers cut short, truly is so.
+fn survives_longer_search(condition: &Cond, value: bool) -> bool {
+    let is_open = |binder: &Binder| matches!(binder.range, Range::From(_));
+    match condition {
+        Cond::Not(inner) => survives_longer_search(inner, !value),
+        Cond::And(parts) | Cond::Or(parts) => {
+            parts.iter().all(|part| survives_longer_search(part, value))
+        }
+        Cond::Exists(binder, body) | Cond::Forall(binder, body)
+            if !has_open_range(&binder.range) =>
+        {
+            (!is_open(binder) || value == matches!(condition, Cond::Exists(..)))
+                && survives_longer_search(body, value)
+        }
+        _ => !has_open_quantifier(condition),
+    }
+}
+
+fn has_open_range(range: &Range) -> bool {
+    has_open_quantifier(&Cond::In(Expr::Phi, range.clone()))
+}
+
+fn has_open_quantifier(condition: &Cond) -> bool {
+    let mut open = false;
+    condition.visit(&mut |part| {
+        if let Part::Cond(Cond::Exists(binder, _) | Cond::Forall(binder, _)) = part {
+            open |= matches!(binder.range, Range::From(_));
+        }
+    });
+    open
 }
 
 impl Checker<'_> {
@@ -153,7 +191,10 @@ impl Checker<'_> {
             }
             return self.scan_theorem(theorem);
         }
-        while shape.growing(side) > 0 && cells(&shape.max(shape.after(side))) <= MOST_CELLS {
+        while !self.undecided
+            && shape.growing(side) > 0
+            && cells(&shape.max(shape.after(side))) <= MOST_CELLS
+        {
             side = shape.after(side);
             let work = self
                 .budget
@@ -304,6 +345,9 @@ impl Checker<'_> {
             Shape::of(self.piles)
         };
         for most in [1 << 14, 1 << 18] {
+            if self.undecided {
+                break;
+            }
             let seen = |point: &[u64]| {
                 let outcome =
                     self.position(&exact(point))?.and_then(|position| theorem.outcome(&position));
@@ -340,7 +384,9 @@ impl Checker<'_> {
     /// Compares the claim with every point of a box. A counterexample is final only if the box
     /// holds every point that comes before it.
     fn scan(&mut self, evidence: &Evidence) -> Result<Option<Finding>, Error> {
-        let mut wrong: Option<((u64, Vec<u64>), Outcome, Option<u64>)> = None;
+        let mut wrong: Option<((u64, Vec<u64>), Outcome)> = None;
+        // The points at which the claim seems wrong only because a search was cut short.
+        let mut doubtful = Vec::new();
         for (index, (point, outcome)) in evidence.each().enumerate() {
             if index % 256 == 0 {
                 self.budget.check()?;
@@ -352,11 +398,22 @@ impl Checker<'_> {
                 continue;
             }
             let (holds, bound) = self.holds(&point, 32)?;
-            if !is_right(holds) {
-                wrong = Some((order(&point), outcome, bound));
+            match bound.filter(|_| !survives_longer_search(&self.condition, holds)) {
+                _ if is_right(holds) => {}
+                Some(bound) => doubtful.push((order(&point), bound)),
+                None => wrong = Some((order(&point), outcome)),
+            }
+            if doubtful.len() > 64 {
+                break;
             }
         }
-        let Some(((sum, point), outcome, quantified_up_to)) = wrong else {
+        if wrong.is_none() && !doubtful.is_empty() {
+            self.undecided = true;
+            return Ok(None);
+        }
+        let earlier = |(point, _): &&(_, u64)| wrong.as_ref().is_some_and(|wrong| *point < wrong.0);
+        let quantified_up_to = doubtful.iter().find(earlier).map(|doubt| doubt.1);
+        let Some(((sum, point), outcome)) = wrong else {
             self.checked = evidence.max.clone();
             return Ok(None);
         };
@@ -366,6 +423,8 @@ impl Checker<'_> {
             .iter()
             .enumerate()
             .all(|(i, &max)| max >= if self.start.is_some() { sum } else { whole[i] });
+        self.undecided = !doubtful.is_empty();
+        let least = least && quantified_up_to.is_none() && doubtful.len() <= 64;
         let Some(position) = self.position(&exact(&point))? else { return Ok(None) };
         let start = self.start.map(|_| exact(&point));
         self.found = Some(Counterexample { position, outcome, start, least, quantified_up_to });

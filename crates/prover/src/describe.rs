@@ -2,6 +2,8 @@
 //!
 //! The guesser proposes and the automata decide: a formula is kept only if it is the same set.
 
+use std::time::Duration;
+
 use lastmove_automata::{Automaton, Formula, Linear};
 use lastmove_formulas::{Effort, Vocabulary};
 use lastmove_rules::{Error, Game, Outcome};
@@ -18,6 +20,9 @@ use crate::solve::Regions;
 /// Each effort, the cells of its box, and the length of formula that makes it unnecessary.
 const LADDER: [(Effort, u64, usize); 3] =
     [(Effort::Quick, 1 << 10, 0), (Effort::Normal, 1 << 14, 40), (Effort::Thorough, 1 << 18, 90)];
+
+/// With less time left than this, a long formula is not thoroughly shortened.
+const POLISH_TIME: Duration = Duration::from_secs(5);
 
 /// Puts words to subsets of one domain.
 #[derive(Clone, Copy)]
@@ -75,7 +80,10 @@ impl Describer<'_> {
         let shape = Shape::new(&self.scope.bounds);
         let mut witnesses: Vec<Witness> = Vec::new();
         for (effort, most, enough) in LADDER {
-            if best.as_ref().is_some_and(|text| text.len() <= enough) {
+            let hurried = effort == Effort::Thorough
+                && best.is_some()
+                && budget.remaining().is_some_and(|time| time < POLISH_TIME);
+            if hurried || best.as_ref().is_some_and(|text| text.len() <= enough) {
                 break;
             }
             let max = shape.max(shape.side_within(most).min(most / 4).max(self.side));

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use lastmove_automata::{Automaton, Limits};
+use lastmove_automata::{Automaton, Compiler, Formula, Limits, Linear};
 use lastmove_formulas::{Effort, Slope};
 use lastmove_rules::{Budget, Diagnostic, Error, Game, Outcome, Piles, Stop};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use crate::boxes::{exact, order};
 use crate::conjecture::{Evidence, family, variables};
@@ -139,15 +139,38 @@ pub fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
     Ok(solution)
 }
 
-/// The least members of a set.
+/// The least members of a set; fewer than usual if a limit is reached.
 fn first_members(set: &Automaton, limits: &Limits<'_>) -> Vec<Vec<BigInt>> {
-    // Members come by number of digits, which the sum does not quite follow.
-    let most = if set.tracks().len() == 1 { FIRST } else { 8 * FIRST };
-    let mut members: Vec<_> =
-        set.members(most, limits).unwrap_or_default().iter().map(|m| signed(m)).collect();
-    members.sort_by_cached_key(|member| (member.iter().sum::<BigInt>(), member.clone()));
-    members.truncate(FIRST);
-    members
+    let sum = |member: &[BigUint]| member.iter().sum::<BigUint>();
+    let (mut rest, mut found) = (set.clone(), Vec::new());
+    let mut next = || -> Attempt<bool> {
+        // Members are listed by their number of digits, which the sum does not quite follow. So
+        // the list is trusted only if it holds every member up to some sum.
+        let compiler = Compiler::new(set.numeration(), limits);
+        let total =
+            set.tracks().iter().fold(Linear::default(), |sum, &t| sum + Linear::variable(t));
+        let mut sums: Vec<_> = rest.members(2 * FIRST, limits)?.iter().map(|m| sum(m)).collect();
+        sums.sort();
+        let Some(most) = sums.into_iter().take(FIRST - found.len()).next_back() else {
+            return Ok(false);
+        };
+        let below = compiler.compile(&Formula::natural(Linear::number(most) - total))?;
+        let mut members = rest.and(&below, limits)?.members(40 * FIRST, limits)?;
+        if members.len() < 40 * FIRST {
+            members.sort_by_cached_key(|member| (sum(member), member.clone()));
+            found.extend(members.iter().take(FIRST - found.len()).map(|member| signed(member)));
+            return Ok(false);
+        }
+        let Some(least) = rest.least(set.tracks(), limits)? else { return Ok(false) };
+        let piles = set.tracks().iter().zip(&least);
+        let only =
+            piles.map(|(&t, n)| Formula::zero(Linear::variable(t) - Linear::number(n.clone())));
+        rest = rest.minus(&compiler.compile(&Formula::all(only))?, limits)?;
+        found.push(signed(&least));
+        Ok(found.len() < FIRST)
+    };
+    while matches!(limits.within(1 << 22, &mut next), Ok(true)) {}
+    found
 }
 
 fn first_seen(evidence: &Evidence) -> (Vec<Vec<u64>>, Vec<Vec<BigInt>>) {

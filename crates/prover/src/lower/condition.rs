@@ -199,8 +199,11 @@ impl Lowering<'_> {
             _ => return Err(Obstacle::Unsupported("an exponent without a constant lower end")),
         };
 
-        self.slots.truncate(binder.var);
-        self.slots.resize(binder.var + 1, term);
+        // In a start's range, a quantifier borrows the slot of the variable that is being declared.
+        let visible =
+            self.slots.get(..binder.var).ok_or(Obstacle::Unsupported("an unknown name"))?;
+        let inner = [visible, &[term]].concat();
+        let outer = std::mem::replace(&mut self.slots, inner);
         let scope = self.assuming(&[track], &range, |this| {
             let scope = body(this)?;
             if let Some(end) = &end {
@@ -211,7 +214,7 @@ impl Lowering<'_> {
             }
             Ok(scope)
         });
-        self.slots.truncate(binder.var);
+        self.slots = outer;
         Ok((Bound { track, base }, Formula::all([range, scope?])))
     }
 

@@ -9,9 +9,9 @@ use lastmove_rules::{Comparison, Cond, Expr};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Case;
 use super::spell::Speller;
 use super::witness::{Example, Library};
+use super::{Case, LONGEST_CLAIM};
 use crate::boxes::Shape;
 use crate::describe::Describer;
 use crate::lower::{FIRST_RESULT, LoweredMove, Lowering, track};
@@ -98,7 +98,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The cases, in the order in which they are to be read.
-    pub(super) fn plan(&self) -> Attempt<Vec<Case>> {
+    pub(super) fn plan(&self, with_conditions: bool) -> Attempt<Vec<Case>> {
         let Scope { limits, budget, .. } = *self.describer.scope;
         let mut cases = match optional(self.explicit(), budget)? {
             Some(cases) => cases,
@@ -130,14 +130,16 @@ impl<'a> Planner<'a> {
 
         // A condition must hold where only its case can help, and fail where its move does not win.
         let (mut rest, mut conditions) = (self.won.clone(), Vec::new());
-        for (index, (_, serves)) in cases.iter().enumerate().filter(|_| cases.len() <= MOST_CASES) {
+        for (index, (_, serves)) in
+            cases.iter().enumerate().filter(|_| with_conditions && cases.len() <= MOST_CASES)
+        {
             let either = serves.and(&union(&cases[index + 1..], None)?, limits)?;
             let domain = rest.minus(&either, limits)?;
             let scope = Scope::new(domain, self.describer.scope.bounds.clone(), limits, budget);
             let mut when = None;
             let describer = Describer { scope: &scope, effort: Effort::Normal, ..*self.describer };
             describer.shorten(&scope.domain.and(serves, limits)?, &mut when)?;
-            let Some(when) = when.filter(|when| when.len() <= 100) else { break };
+            let Some(when) = when.filter(|when| when.len() <= LONGEST_CLAIM) else { break };
             let claim = self.theorem.game.parse_claim(&when)?;
             let Some(holds) = optional(scope.compile(&rest, |l| l.condition(&claim)), budget)?
             else {

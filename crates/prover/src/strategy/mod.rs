@@ -12,6 +12,9 @@ use crate::obstacle::{Attempt, Obstacle};
 use crate::prove::movers;
 use crate::theorem::Theorem;
 
+/// The longest claim that a reader is asked to test before moving.
+const LONGEST_CLAIM: usize = 100;
+
 /// One move that a strategy uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -58,11 +61,13 @@ pub(crate) fn find(
     let numbers: Vec<u64> = moduli.chain(describer.constants.iter().copied()).collect();
     let library = witness::Library::new(theorem.piles.names.len(), &numbers, theorem.numeration());
 
+    // Where the losing positions are hard to describe, so are the cases.
+    let simple = losing.is_some_and(|text| text.len() <= LONGEST_CLAIM);
     let mut plans = Vec::new();
     for (side, &player) in movers(&theorem.game).iter().enumerate() {
         plans.push((
             player,
-            cases::Planner::new(theorem, induction, side, describer, &library)?.plan()?,
+            cases::Planner::new(theorem, induction, side, describer, &library)?.plan(simple)?,
         ));
     }
     let writer = words::Writer::new(theorem);

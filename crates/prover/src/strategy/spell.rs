@@ -73,6 +73,8 @@ impl Sum {
             let (size, plain) =
                 (coefficient.abs(), term.0.chars().all(char::is_alphabetic) && term.0.len() == 1);
             let text = match (size.is_one(), plain) {
+                // `-n % 3` is not `-(n % 3)`.
+                (true, _) if coefficient.is_negative() => term.at(Binding::Atom),
                 (true, _) => term.at(Binding::Product),
                 (false, true) => format!("{size}{}", term.0),
                 (false, false) => format!("{size} * {}", term.at(Binding::Atom)),
@@ -184,13 +186,18 @@ impl Speller {
         }
     }
 
-    pub(super) fn condition(&self, condition: &Cond) -> String {
-        let inner = |part: &Cond| match part {
-            Cond::Bool(_) | Cond::Compare(..) | Cond::In(..) | Cond::Test(..) | Cond::Not(_) => {
-                self.condition(part)
+    /// A condition that can stand beside `and`.
+    pub(super) fn conjunct(&self, part: &Cond) -> String {
+        match part {
+            Cond::Or(_) | Cond::If(..) | Cond::Exists(..) | Cond::Forall(..) => {
+                format!("({})", self.condition(part))
             }
-            _ => format!("({})", self.condition(part)),
-        };
+            _ => self.condition(part),
+        }
+    }
+
+    pub(super) fn condition(&self, condition: &Cond) -> String {
+        let inner = |part: &Cond| self.conjunct(part);
         let joined = |parts: &[Cond], word| parts.iter().map(inner).collect::<Vec<_>>().join(word);
         match condition {
             Cond::Bool(holds) => holds.to_string(),
@@ -225,14 +232,15 @@ impl Speller {
             Cond::Exists(binder, body) | Cond::Forall(binder, body) => {
                 let word = if matches!(condition, Cond::Exists(..)) { "exists" } else { "forall" };
                 let mut scope = self.clone();
+                // The variable must not capture a name in what the slots stand for.
+                let mut name = binder.name.clone();
+                let taken = |name: &str| self.slots.iter().any(|slot| slot.text().contains(name));
+                while taken(&name) {
+                    name.push('_');
+                }
                 scope.slots.resize(binder.var, Sum::name(""));
-                scope.slots.push(Sum::name(&binder.name));
-                format!(
-                    "{word} {} in {}: {}",
-                    binder.name,
-                    self.range(&binder.range),
-                    scope.condition(body)
-                )
+                scope.slots.push(Sum::name(&name));
+                format!("{word} {name} in {}: {}", self.range(&binder.range), scope.condition(body))
             }
             Cond::Occurs(_) => String::new(),
         }

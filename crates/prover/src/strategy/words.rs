@@ -108,7 +108,7 @@ impl<'a> Writer<'a> {
             .iter()
             .map(|binder| format!("{} in {}", binder.name, speller.range(&binder.range)))
             .collect();
-        limits.extend((rule.guard != Cond::Bool(true)).then(|| speller.condition(&rule.guard)));
+        limits.extend((rule.guard != Cond::Bool(true)).then(|| speller.conjunct(&rule.guard)));
         let limits = if limits.is_empty() {
             String::new()
         } else {

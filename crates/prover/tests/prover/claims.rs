@@ -4,7 +4,7 @@ use lastmove_prover::{Claim, Finding, check};
 use lastmove_rules::{Game, Outcome};
 use num_bigint::BigInt;
 
-use crate::brute_force::{exact, points};
+use crate::brute_force::exact;
 use crate::{budget, game};
 
 pub fn finding(game: &Game, text: &str) -> Finding {
@@ -27,7 +27,7 @@ fn the_beatty_claim_is_proved() {
 
 #[test]
 fn a_fixed_point_that_does_not_end_is_refuted() {
-    assert_eq!(refutation(finding(&game("shift-only"), "even(m)")), (exact(&[2, 0]), Outcome::D));
+    assert_eq!(refutation(finding(&game("shift-only"), "even(m)")), (exact(&[2, 1]), Outcome::D));
 }
 
 #[test]
@@ -59,7 +59,8 @@ fn a_claim_beyond_automata_stays_a_conjecture() {
     assert!(matches!(finding(&game("take-1-2-3"), "gcd(a, 4) == 4"), Finding::Conjectured(_)));
 }
 
-/// Each condition is made an ending, so the theorem is exactly what the prover takes it to mean.
+/// Each condition is made an ending and claimed. The check first holds the claim's automaton
+/// against a table, in which the ending is evaluated directly.
 #[test]
 fn the_prover_reads_conditions_as_the_interpreter_does() {
     for condition in [
@@ -85,15 +86,14 @@ fn the_prover_reads_conditions_as_the_interpreter_does() {
     ] {
         let game =
             Game::parse(&format!("piles a, b\nplay misere\nprevious wins if {condition}")).unwrap();
-        let (claim, budget) = (game.parse_claim(condition).unwrap(), budget());
         assert_eq!(finding(&game, condition), Finding::Proved, "{condition}");
-        // With no moves, a false claim is refuted where the interpreter says that it is false.
-        let other = Game::parse("piles a, b").unwrap();
-        let theorem = lastmove_prover::prove(&game, &budget).unwrap().expect(condition);
-        assert!(matches!(finding(&other, condition), Finding::Refuted(_)));
-        for point in points(&[40, 40]) {
-            let lost = theorem.outcome(&exact(&point)) == Some(Outcome::P);
-            assert_eq!(Ok(lost), claim.holds(&exact(&point), &budget), "{condition} at {point:?}");
-        }
     }
+}
+
+#[test]
+fn a_search_that_is_cut_short_refutes_nothing() {
+    let game = Game::parse("piles n\nmove n - 1").unwrap();
+    assert!(matches!(finding(&game, "exists k: 2^n == 3k + 1"), Finding::Conjectured(_)));
+    let Finding::Refuted(found) = finding(&game, "exists k: n == k^2") else { panic!() };
+    assert_eq!((found.position, found.least), (exact(&[1]), true));
 }

@@ -177,3 +177,28 @@ fn the_posted_references_are_proved_as_claims() {
     }
     assert_eq!(seen, wanted.len());
 }
+
+#[test]
+fn a_quantifier_in_the_range_of_a_start_captures_nothing() {
+    let rules = "piles n\nmove n - 1
+        start (if (exists j in 0..3: j == s) then 0 else s) for s in 0..(if (exists i in 0..1: i == 1) then 1000 else 5)";
+    let starts = solved(&Game::parse(rules).unwrap()).starts.unwrap();
+    assert_eq!(starts.first_losing[..6], [0, 1, 2, 3, 4, 6].map(|s| exact(&[s])));
+}
+
+#[test]
+fn the_first_losing_positions_are_the_least() {
+    let rules =
+        "piles m, n\nprevious wins if (m in 100..127 and n in 100..127) or (m == 0 and n == 128)
+        next wins if true";
+    let first = solved(&Game::parse(rules).unwrap()).first_losing;
+    assert_eq!(first[..3], [[0, 128], [100, 100], [100, 101]].map(|position| exact(&position)));
+}
+
+#[test]
+fn the_written_argument_keeps_the_brackets_of_the_rules() {
+    let game =
+        Game::parse("piles n\nmove n - k for k in 1..3 if k == 1 or abs(-(n % 3)) == 1").unwrap();
+    let argument = solved(&game).strategy.unwrap().argument;
+    assert!(argument[1].1[0].contains("1..3 and (k == 1 or abs(-(n % 3)) == 1)"), "{argument:?}");
+}
