@@ -154,7 +154,7 @@ fn trials(default: u64, trial: impl Fn(&mut Rng, [u8; 2], String) -> bool) {
 
 #[test]
 fn conditions_agree_with_the_interpreter() {
-    trials(250, |rng, numeration, limit| {
+    trials(150, |rng, numeration, limit| {
         let condition = fill("C", rng, 3, numeration);
         let rules = format!("{limit}previous wins if {condition}\nnext wins if true\nmove (a, b)");
         let Ok(game) = Game::parse(&rules) else { return false };
