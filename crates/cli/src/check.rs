@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use lastmove::{Claim, Game, List, Outcome, Position, Verdict, explain};
+use lastmove::{Claim, Diagnostic, Game, List, Outcome, Position, Verdict, explain};
 
 use crate::args::BoxArgs;
-use crate::failure::{Exit, Failure, advice};
+use crate::failure::{Exit, Failure, advice, warn};
 use crate::session::{self, Session};
 
 /// The largest list that is read.
@@ -59,7 +59,11 @@ fn positions(game: &Game, path: &Path) -> Result<Vec<Position>, Failure> {
     let text = lastmove::decode(&bytes).or_else(|error| {
         String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).ok_or(error)
     })?;
-    game.positions(&text).map_err(|error| Failure::from(error).in_file(path))
+    let positions = game.positions(&text).map_err(|error| Failure::from(error).in_file(path))?;
+    if positions.is_empty() {
+        warn(&Diagnostic::new(format!("{} lists no position", path.display())), None);
+    }
+    Ok(positions)
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit, Failure> {

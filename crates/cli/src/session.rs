@@ -162,7 +162,7 @@ impl Session {
 /// The rules in a file, on standard input or built in. A file comes before a built-in game.
 fn text_of(game: &str) -> Result<String, Failure> {
     let path = Path::new(game);
-    if game != "-" && !(path.exists() && !path.is_dir()) {
+    if game != "-" && (!path.exists() || path.is_dir()) {
         match lastmove::BuiltIn::named(game) {
             Ok(built_in) => return Ok(built_in.source.to_owned()),
             Err(_) if Path::new(&format!("{game}.game")).is_file() => {

@@ -72,3 +72,8 @@ pub use solution::{
     Automaton, Lengths, Observations, Rank, Sequence, ShortBoard, Solution, Starts, Status,
 };
 pub use table::Table;
+
+/// Runs the example of the manual as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -33,6 +33,12 @@ pub struct General {
     pub exceptions: Vec<Set>,
 }
 
+/// Whether it is that of a run of remainders, and the text between its numbers.
+type Template = (bool, Vec<String>);
+
+/// The numbers of each member that has a template, by the member's place.
+type Group = BTreeMap<usize, Vec<i64>>;
+
 struct Member<'a> {
     set: &'a Set,
     point: Vec<i64>,
@@ -154,7 +160,7 @@ pub fn find(records: &[Record], budget: &Budget) -> Option<General> {
         variables: &first.variables,
         budget,
     };
-    let mut templates: BTreeMap<(bool, Vec<String>), BTreeMap<usize, Vec<i64>>> = BTreeMap::new();
+    let mut templates: BTreeMap<Template, Group> = BTreeMap::new();
     for (place, member) in members.iter().enumerate() {
         for (is_run, formula) in
             [(false, Some(member.losing.to_owned())), (true, bench.as_run(member.losing))]
@@ -167,45 +173,42 @@ pub fn find(records: &[Record], budget: &Budget) -> Option<General> {
     let mut templates: Vec<_> = templates.into_iter().collect();
     templates.sort_by_key(|(_, group)| Reverse(group.len()));
 
-    let generalise =
-        |((is_run, pieces), group): &((bool, Vec<String>), BTreeMap<usize, Vec<i64>>)| {
-            let points: Vec<&[i64]> =
-                group.keys().map(|&place| &members[place].point[..]).collect();
-            let column =
-                |hole: usize| group.values().map(|numbers| numbers[hole]).collect::<Vec<_>>();
-            let formulas = (0..pieces.len() - 1)
-                .map(|hole| fit(&parameters, &points, &column(hole)))
-                .collect::<Option<Vec<_>>>()?;
-            let losing = match (is_run, &formulas[..]) {
-                (true, [period, one]) if one == "1" => filled(
-                    &[String::new(), format!(" divides {}", bench.variables[0])],
-                    std::slice::from_ref(period),
-                ),
-                _ => filled(pieces, &formulas),
-            };
-            let condition =
-                bench.reader.condition(&[bench.variables, &parameters].concat(), &losing).ok()?;
-            let agrees = |member: &Member<'_>| {
-                bench
-                    .truth(&condition, &member.point)
-                    .is_some_and(|truth| Some(truth) == bench.truth_of(member.losing))
-            };
-            let misses = members
-                .iter()
-                .enumerate()
-                .filter(|(place, member)| !group.contains_key(place) && !agrees(member));
-            let exceptions: Vec<Set> = misses.map(|(_, member)| member.set.clone()).collect();
-            let fits = members.len() - exceptions.len();
-            (group.len() >= 3 && 4 * fits >= 3 * members.len() && budget.check().is_ok()).then(
-                || General {
-                    status: "conjectured",
-                    parameters: parameters.clone(),
-                    losing,
-                    fits,
-                    exceptions,
-                },
-            )
+    let generalise = |((is_run, pieces), group): &(Template, Group)| {
+        let points: Vec<&[i64]> = group.keys().map(|&place| &members[place].point[..]).collect();
+        let column = |hole: usize| group.values().map(|numbers| numbers[hole]).collect::<Vec<_>>();
+        let formulas = (0..pieces.len() - 1)
+            .map(|hole| fit(&parameters, &points, &column(hole)))
+            .collect::<Option<Vec<_>>>()?;
+        let losing = match (is_run, &formulas[..]) {
+            (true, [period, one]) if one == "1" => filled(
+                &[String::new(), format!(" divides {}", bench.variables[0])],
+                std::slice::from_ref(period),
+            ),
+            _ => filled(pieces, &formulas),
         };
+        let condition =
+            bench.reader.condition(&[bench.variables, &parameters].concat(), &losing).ok()?;
+        let agrees = |member: &Member<'_>| {
+            bench
+                .truth(&condition, &member.point)
+                .is_some_and(|truth| Some(truth) == bench.truth_of(member.losing))
+        };
+        let misses = members
+            .iter()
+            .enumerate()
+            .filter(|(place, member)| !group.contains_key(place) && !agrees(member));
+        let exceptions: Vec<Set> = misses.map(|(_, member)| member.set.clone()).collect();
+        let fits = members.len() - exceptions.len();
+        (group.len() >= 3 && 4 * fits >= 3 * members.len() && budget.check().is_ok()).then(|| {
+            General {
+                status: "conjectured",
+                parameters: parameters.clone(),
+                losing,
+                fits,
+                exceptions,
+            }
+        })
+    };
     templates
         .iter()
         .take(TEMPLATES)

@@ -109,7 +109,7 @@ fn read(files: &[PathBuf], session: &Session) -> Result<Vec<Record>, Failure> {
                 None,
             );
         }
-        for (_, record) in records {
+        for record in records {
             let (rules, origin) = first.get_or_insert((record.rules.clone(), path));
             if *rules != record.rules {
                 let mixed = format!(

@@ -54,7 +54,7 @@ impl Journal {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(failed)?;
         let (records, torn) = record::parse(&bytes, path)?;
-        if records.iter().any(|(_, record)| record.rules != rules) {
+        if records.iter().any(|record| record.rules != rules) {
             return Err(Diagnostic::new(format!("{name} was made from other rules"))
                 .help("write to another file, or remove this one")
                 .into());
@@ -66,7 +66,7 @@ impl Journal {
             file.write_all(b"\n").map_err(failed)?;
         }
         let lines = records.len();
-        let entry = |(line, (_, record)): (usize, (_, record::Record))| {
+        let entry = |(line, record): (usize, record::Record)| {
             (record.set, Entry { status: record.status, limits: record.limits, line })
         };
         Ok(Journal {

@@ -76,8 +76,8 @@ pub fn label(set: &Set) -> String {
     set.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
 }
 
-/// The whole lines of a file, each with its record, and whether a torn one came after them.
-pub fn parse<'a>(bytes: &'a [u8], path: &Path) -> Result<(Vec<(&'a [u8], Record)>, bool), Failure> {
+/// The records of a file's whole lines, and whether a torn one came after them.
+pub fn parse(bytes: &[u8], path: &Path) -> Result<(Vec<Record>, bool), Failure> {
     let mut records = Vec::new();
     let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
     for (index, line) in bytes.split_inclusive(|&byte| byte == b'\n').enumerate() {
@@ -117,7 +117,7 @@ pub fn parse<'a>(bytes: &'a [u8], path: &Path) -> Result<(Vec<(&'a [u8], Record)
         let record = Record::deserialize(value)
             .ok()
             .filter(|record| !record.rules.is_empty() && !record.status.is_empty());
-        records.push((text, record.ok_or_else(foreign)?));
+        records.push(record.ok_or_else(foreign)?);
     }
     Ok((records, false))
 }

@@ -79,7 +79,7 @@ fn clauses(
     let occurring: Vec<Outcome> =
         ORDER.into_iter().filter(|outcome| occurring.contains(outcome)).collect();
     let Some((&last, others)) = occurring.split_last() else {
-        return vec!["no position exists".into()];
+        return vec!["the outcome of every position that exists is known".into()];
     };
     if others.is_empty() {
         return vec![format!("{}, in every case", outcome_for(mover, game, last))];
