@@ -188,6 +188,8 @@ struct Sample {
 struct Effect {
     /// What is added to the measure on won and on lost positions.
     offsets: [i64; 2],
+    /// How far below 0 the measure goes in the sample, if no bound of the piles limits it.
+    sampled_depth: i64,
     level: [BTreeMap<Position, Vec<Position>>; 2],
 }
 
@@ -237,8 +239,13 @@ impl Sample {
             for measure in measures {
                 arena.scope.limits.spend(open(&level).1)?;
                 let Some(effect) = self.effect(arena, measure, &level) else { continue };
-                if open(&effect.level) < open(best.as_ref().map_or(&level, |best| &best.1.level)) {
-                    let done = open(&effect.level).0 == 0;
+                // A measure that only the sample bounds below may well fall for ever.
+                let cost = |effect: &Effect| {
+                    let left = open(&effect.level);
+                    (if left.0 == 0 { (0, 0) } else { left }, effect.sampled_depth)
+                };
+                if cost(&effect) < best.as_ref().map_or((open(&level), 0), |best| cost(&best.1)) {
+                    let done = cost(&effect) == ((0, 0), 0);
                     best = Some((measure, effect));
                     if done {
                         break;
@@ -291,16 +298,16 @@ impl Sample {
         // A falling measure needs a floor: the bounds of the piles, or what the sample shows.
         let sampled = self.options.iter().flat_map(|moves| moves.keys()).map(value).min()?;
         let floor = match &measure.form {
-            Form::Linear(factors) if factors.iter().all(|&factor| factor >= 0) => 0,
             Form::Linear(factors) => {
                 let terms = factors.iter().zip(&arena.scope.bounds).filter(|(c, _)| **c < 0);
                 let lows =
                     terms.map(|(c, bound)| bound.as_ref()?.to_i32().map(|n| c * i64::from(n)));
-                lows.sum::<Option<i64>>().unwrap_or(sampled)
+                lows.sum::<Option<i64>>()
             }
-            Form::Other(_) => 0,
+            Form::Other(_) => Some(0),
         };
-        let lift = (-floor).max(0) + (-slack).max(0);
+        let sampled_depth = if floor.is_some() { 0 } else { (-sampled).max(0) };
+        let lift = floor.map_or(sampled_depth, |floor| -floor) + (-slack).max(0);
 
         let keep = |moves: &BTreeMap<Position, Vec<Position>>, kind: usize| {
             let same = if kind == 0 { -slack } else { slack };
@@ -315,6 +322,7 @@ impl Sample {
         };
         Some(Effect {
             offsets: [lift, lift + slack],
+            sampled_depth,
             level: [keep(&level[0], 0), keep(&level[1], 1)],
         })
     }
