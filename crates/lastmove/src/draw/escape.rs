@@ -25,6 +25,8 @@ pub(crate) fn latex(text: &str) -> String {
             out.push_str(&format!("\\ensuremath{{{name}}}"));
         } else if c.is_ascii() {
             latex_ascii(c, &mut out);
+        } else if matches!(c, '“' | '”') {
+            out.push_str(if c == '“' { "``" } else { "''" });
         } else if ACCENTED.contains(c) {
             out.push(c);
         } else {

@@ -4,12 +4,13 @@ use super::escape;
 use super::ink::Ink;
 use super::scene::{Anchor, Point, Scene, Shape};
 
-/// The widest that a picture may be, in points.
-const WIDEST: f64 = 400.0;
+/// The largest that a picture may be, in points.
+const WIDEST: f64 = 420.0;
+const TALLEST: f64 = 320.0;
 
 pub(super) fn draw(scene: &Scene) -> String {
     let height = scene.height + scene.headroom;
-    let unit = (WIDEST / scene.width.max(height)).min(0.6);
+    let unit = (WIDEST / scene.width).min(TALLEST / height).min(0.6);
     let place = |(x, y): Point| format!("({:.2},{:.2})", x * unit, (scene.height - y) * unit);
     let colour = |ink: Ink| {
         let [r, g, b] = ink.rgb().map(|part| f64::from(part) / 255.0);

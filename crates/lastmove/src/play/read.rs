@@ -35,6 +35,17 @@ impl Turn {
                 "name the cells that change, such as a1",
             ),
             (Position::Heaps(heaps), _) if text.contains("->") => self.splitting(heaps, text),
+            (Position::Piles(_) | Position::Heaps(_), _)
+                if !text.contains(char::is_numeric) && text != "()" =>
+            {
+                refuse(
+                    "that is not a position",
+                    format!(
+                        "type the position that you leave; the present one is {}",
+                        self.position
+                    ),
+                )
+            }
             _ => self.game.position(text),
         };
         let to = match parsed {

@@ -130,6 +130,7 @@ fn an_illegal_move_is_explained() {
         (built_in("wythoff"), "9,12", "6,10", "that takes 3 from m and takes 2 from n"),
         (built_in("wythoff"), "9,12", "9,12", "no pass"),
         (built_in("wythoff"), "9,12", "9", "2 piles"),
+        (built_in("wythoff"), "9,12", "what", "the present one is (9, 12)"),
         (built_in("last-stone-split"), "9,12", "0,9", "`where a >= 1 and b >= 1`"),
         ("piles n\nmove n - k for k in 1..3 if k != 2", "9", "7", "the `if` of `move n - k"),
         (sides, "9", "7", "only Right may"),

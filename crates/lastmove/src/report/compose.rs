@@ -4,7 +4,7 @@ use lastmove_rules::{Fate, Outcome, Player};
 
 use super::document::{Block, Document, Text, code, math};
 use super::formula::Scope;
-use super::rules;
+use super::{rules, sentence};
 use crate::draw::{shorten, subjects};
 use crate::explain::{self, Topic};
 use crate::{Budget, Error, Game, Kind, Picture, Position, Solution, Status};
@@ -70,7 +70,7 @@ impl Author<'_> {
         lines.filter(|line| !line.is_empty()).map(|line| shorten(line, LONGEST)).collect()
     }
 
-    /// A sentence, with the claim that ends it set as mathematics.
+    /// A sentence, with its formulas set as mathematics, and the claim that ends it in words.
     fn typeset(&self, line: &str) -> Text {
         let (line, solution) = (line.trim(), self.solution);
         let own = solution.regions.values().map(|claim| (claim, &solution.variables));
@@ -86,7 +86,8 @@ impl Author<'_> {
             let gap = if words.flat().starts_with("for ") { " when, " } else { " when " };
             Some(Text::from(before) + gap + words + ".")
         };
-        own.chain(starts).find_map(typeset).unwrap_or_else(|| line.into())
+        let otherwise = || sentence::typeset(self.game.rules(), &solution.variables, line);
+        own.chain(starts).find_map(typeset).unwrap_or_else(otherwise)
     }
 
     /// Paragraphs, with the indented lines under one as a list.
@@ -96,6 +97,9 @@ impl Author<'_> {
             match self.blocks.last_mut() {
                 Some(Block::List(items)) if line.starts_with(' ') => items.push(text),
                 _ if line.starts_with(' ') => self.blocks.push(Block::List(vec![text])),
+                _ if topics == [Topic::Argument] && line.ends_with(':') => {
+                    self.blocks.push(Block::Step(text))
+                }
                 _ => self.say(text),
             }
         }
@@ -125,7 +129,7 @@ impl Author<'_> {
             .take(16)
             .map(|position| math(position.to_string()))
             .collect();
-        if !first.is_empty()
+        if first.len() > 2
             && !self.lines(&[Topic::Theorem]).iter().any(|line| line.contains("first losing"))
         {
             self.say(
@@ -151,7 +155,7 @@ impl Author<'_> {
         let all = lines.iter().map(Text::flat).collect::<String>();
         self.blocks.push(Block::Statement(lines));
         let symbols = [
-            ('φ', Text::from("Here ") + math("φ = (1 + √(5))/2") + " is the golden ratio. "),
+            ('φ', Text::from("Here ") + math("φ = (1 + √5)/2") + " is the golden ratio. "),
             ('⌊', math("⌊x⌋") + " is the largest integer not above " + math("x") + ". "),
             ('⊕', math("x ⊕ y") + " is the nim-sum: binary addition without carries. "),
         ];
@@ -243,7 +247,14 @@ impl Author<'_> {
     }
 
     fn strategy(&mut self) {
-        self.paragraphs(&[Topic::Strategy]);
+        match self.solution.start.as_ref().filter(|start| start.reason == self.solution.strategy && self.game.kind() == Kind::Board) {
+            // The proof has just said the rest.
+            Some(start) if start.pairing.is_some() => self.say("Keep to the pairing in the picture."),
+            Some(start) => start.cuts.iter().for_each(|cut| {
+                self.say(format!("{} plays the pieces as a sum of separate boards, and never moves across a cut.", cut.player));
+            }),
+            None => self.paragraphs(&[Topic::Strategy]),
+        }
         if self.solution.status == Status::Proved
             && let Some(example) = self.example()
         {

@@ -43,7 +43,14 @@ impl<T: Into<Text>> std::ops::Add<T> for Text {
     type Output = Text;
 
     fn add(mut self, more: T) -> Text {
-        self.0.extend(more.into().0);
+        for piece in more.into().0 {
+            match (self.0.last_mut(), piece) {
+                (Some(Piece::Words(text)), Piece::Words(more))
+                | (Some(Piece::Math(text)), Piece::Math(more)) => *text += &more,
+                (_, Piece::Words(more)) if more.is_empty() => {}
+                (_, piece) => self.0.push(piece),
+            }
+        }
         self
     }
 }
@@ -80,6 +87,8 @@ pub(super) fn tokens(formula: &str) -> impl Iterator<Item = &str> {
 #[derive(Clone, Debug)]
 pub(super) enum Block {
     Heading(String),
+    /// The heading of one step of a proof.
+    Step(Text),
     Paragraph(Text),
     /// It has at least one item.
     List(Vec<Text>),

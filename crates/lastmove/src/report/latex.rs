@@ -10,6 +10,7 @@ const PREAMBLE: &str = r"\documentclass[11pt]{article}
 \renewcommand{\labelitemi}{$\bullet$}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5\baselineskip}
+\setlength{\partopsep}{-0.5\baselineskip}
 \sloppy
 \begin{document}
 ";
@@ -18,10 +19,10 @@ fn formula(formula: &str) -> String {
     let token = |token: &str| match token.chars().collect::<Vec<_>>()[..] {
         [RAISE] => "^{".to_owned(),
         [LOWER] => "}".to_owned(),
-        [','] => ",\\allowbreak ".to_owned(),
+        [','] if formula.len() > 40 => ",\\allowbreak ".to_owned(),
         [brace @ ('{' | '}')] => format!("\\{brace}"),
         ['|'] => "\\vert ".to_owned(),
-        [c] if c.is_ascii_alphanumeric() || " +/=<>()'".contains(c) => c.to_string(),
+        [c] if c.is_ascii_alphanumeric() || " +/=<>(),'".contains(c) => c.to_string(),
         [c] if let Some(name) = symbol(c) => format!("{name} "),
         _ if token == "mod" => "\\bmod ".to_owned(),
         _ => format!("\\mbox{{{}}}", latex(token)),
@@ -35,13 +36,12 @@ fn typewriter(text: &str) -> String {
 }
 
 fn inline(text: &Text) -> String {
-    let are_math = |a: &Piece, b: &Piece| matches!((a, b), (Piece::Math(_), Piece::Math(_)));
-    let run = |pieces: &[Piece]| match &pieces[0] {
+    let piece = |piece: &Piece| match piece {
         Piece::Words(words) => latex(words),
         Piece::Code(code) => typewriter(code),
-        Piece::Math(_) => formula(&Text(pieces.to_vec()).flat()),
+        Piece::Math(text) => formula(text),
     };
-    text.0.chunk_by(are_math).map(run).collect()
+    text.0.iter().map(piece).collect()
 }
 
 fn environment(name: &str, body: String) -> String {
@@ -55,6 +55,7 @@ pub(super) fn write(document: &Document) -> String {
         out += "\n";
         out += &match block {
             Block::Heading(heading) => format!("\\section*{{{}}}\n", latex(heading)),
+            Block::Step(text) => format!("\\subsubsection*{{{}}}\n", inline(text)),
             Block::Paragraph(text) => inline(text) + "\n",
             Block::List(items) => {
                 let items: String =

@@ -52,6 +52,7 @@ pub(super) fn write(document: &Document) -> String {
         out += "\n";
         out += &match block {
             Block::Heading(heading) => format!("## {}\n", escape(heading)),
+            Block::Step(text) => format!("### {}\n", inline(text)),
             Block::Paragraph(text) => inline(text) + "\n",
             Block::List(items) => {
                 items.iter().map(|item| format!("- {}\n", inline(item))).collect()

@@ -7,6 +7,7 @@ mod html;
 mod latex;
 mod markdown;
 mod rules;
+mod sentence;
 #[cfg(test)]
 mod tests;
 

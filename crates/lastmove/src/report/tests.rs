@@ -92,3 +92,26 @@ fn hostile_words_stay_words_in_every_format() {
         assert!(listing.ends_with("\\end{document}\n````\n"));
     }
 }
+
+#[test]
+fn formulas_in_sentences_are_typeset_whole_or_not_at_all() {
+    let game = Game::parse("piles m, limit\nmove (m - 1, limit)").unwrap();
+    let typeset = |line| sentence::typeset(game.rules(), game.names(), line).flat();
+    for (line, words) in [
+        (
+            "If m % 5 in {2, 3}, go to (k, limit - k * phi).",
+            "If m mod 5 ∈ {2, 3}, go to (k, limit − kφ).",
+        ),
+        ("The move \"m - 1\" with k in 1..m is in S.", "The move “m - 1” with 1 ≤ k ≤ m is in S."),
+        ("So (m >= 1 and k = 3 - m % 2) or m != 2.", "So (m ≥ 1 and k = 3 − (m mod 2)) or m ≠ 2."),
+    ] {
+        assert_eq!(typeset(line), words);
+    }
+    for line in [
+        "It is other - m % 5 + 1.",
+        "It is other * m % 5 + 1.",
+        "G(n + 2) = G(n) on a 2 x 3 board, 1 + 1.",
+    ] {
+        assert_eq!(typeset(line), line);
+    }
+}
