@@ -48,17 +48,17 @@ export function onSubmit(id, action) {
 }
 
 /**
- * A paragraph for each line. Indented lines are formulas or tables, and keep their layout.
+ * A paragraph for each line, and a list for indented lines. Advice on commands is left out.
  * @param {string[]} lines
  */
 export function paragraphs(lines) {
   /** @type {HTMLElement[]} */
   const blocks = [];
-  for (const line of lines.filter((line) => line.trim())) {
+  for (const line of lines.map((line) => line.split("`ask`")[0]).filter((line) => line.trim())) {
     const last = blocks.at(-1);
     if (!line.startsWith("  ")) blocks.push(make("p", "", line));
-    else if (last instanceof HTMLPreElement) last.append(`\n${line.slice(2)}`);
-    else blocks.push(make("pre", "", line.slice(2)));
+    else if (last instanceof HTMLUListElement) last.append(make("li", "", line));
+    else blocks.push(make("ul", "", make("li", "", line)));
   }
   return blocks;
 }

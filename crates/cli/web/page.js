@@ -118,10 +118,12 @@ async function solve() {
     const status = find("status", HTMLElement);
     status.className = `badge ${result.status}`;
     status.textContent = result.status;
-    const blocks = result.sections.flatMap(({ heading, lines }) => [
-      ...(heading ? [make("h3", "", heading)] : []),
-      ...paragraphs(lines),
-    ]);
+    const blocks = result.sections.flatMap(({ heading, lines }) => {
+      if (!heading) return paragraphs(lines);
+      const section = make("details", "", make("summary", "", heading), ...paragraphs(lines));
+      section.open = lines.length <= 8;
+      return [section];
+    });
     if (result.picture) {
       const image = new Image();
       image.src = `data:image/svg+xml,${encodeURIComponent(result.picture)}`;
@@ -214,8 +216,10 @@ try {
   const source = () => builtIn.find(({ name }) => name === games.value)?.source ?? rules.value;
   games.append(...builtIn.map(({ name, title }) => new Option(title, name)));
   games.addEventListener("change", () => open(source()));
-  if (linkedRules() === null) games.value = "wythoff";
-  await open(linkedRules() ?? source());
+  if (!rules.value) {
+    if (linkedRules() === null) games.value = "wythoff";
+    await open(linkedRules() ?? source());
+  }
 } catch (error) {
   showError(error);
 }

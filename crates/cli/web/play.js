@@ -127,6 +127,15 @@ function mark(key, cell) {
 }
 
 /**
+ * @param {number} column
+ * @returns {string}
+ */
+function columnName(column) {
+  const letter = String.fromCharCode(97 + (column % 26));
+  return column < 26 ? letter : columnName(Math.floor(column / 26) - 1) + letter;
+}
+
+/**
  * @param {string} text
  * @param {Choice | null} after
  */
@@ -136,14 +145,16 @@ function boardOf(text, after) {
     return make("p", "note", "The board is too large to show. Start from a smaller one.");
   }
   const changed = new Set(after?.cells.map(String));
-  const board = make("div", "board", ...rows.flatMap((pieces, row) => pieces.map((piece, column) => {
+  const cells = rows.map((pieces, row) => pieces.map((piece, column) => {
     const key = String([row, column]);
     const className = `${piece === "#" ? "filled" : ""} ${changed.has(key) ? "changed" : ""}`;
     const cell = button(className, /[.#]/.test(piece) ? "" : piece, () => mark(key, cell));
-    cell.ariaLabel = `row ${row + 1}, column ${column + 1}: ${piece === "." ? "empty" : piece}`;
+    cell.ariaLabel = `${columnName(column)}${row + 1}: ${piece === "." ? "empty" : piece}`;
     return cell;
-  })));
-  board.style.gridTemplateColumns = `repeat(${rows[0].length}, auto)`;
+  }));
+  const head = ["", ...rows[0].map((_, column) => columnName(column))].map((name) => make("span", "", name));
+  const board = make("div", "board", ...head, ...cells.flatMap((row, i) => [make("span", "", `${i + 1}`), ...row]));
+  board.style.gridTemplateColumns = `repeat(${head.length}, auto)`;
   return board;
 }
 
@@ -208,7 +219,7 @@ export function show(shown) {
   find("play", HTMLElement).hidden = !game;
   if (!game) return;
   start.value = game.start ?? "";
-  typed.placeholder = { piles: "the position to leave", heaps: "7 -> 2, 4", board: "cells: a1 b1" }[game.kind];
+  typed.placeholder = { piles: "what you leave", heaps: "7 -> 2, 4", board: "cells: a1 b1" }[game.kind];
   side.hidden = !game.partizan;
   side.replaceChildren(...game.players.map((name, i) => new Option(`You are ${name}`, String(i))));
 }

@@ -171,7 +171,7 @@ test("a board is played by its cells", async () => {
   await pickGame("domineering");
   await page.fill("#start", "..../....");
   await page.click("text=New game");
-  await page.getByLabel("row 2, column 2").click();
+  await page.getByLabel("b2: empty").click();
   await see("#log li", "You: b1 b2");
   await see("#log li", "lastmove");
   await screenshot("domineering");
