@@ -42,6 +42,10 @@ fn latex_ascii(c: char, out: &mut String) {
         // The roman font has other glyphs in these slots, and the typewriter font has them all.
         '\\' | '{' | '}' | '_' | '^' | '~' | '"' | '$' | '<' | '>' | '|' => {
             out.push_str(&format!("\\texttt{{\\char{}}}", c as u32));
+            // The value of a partizan game is one long word.
+            if c == '|' {
+                out.push_str("\\allowbreak{}");
+            }
         }
         '#' | '%' | '&' => out.extend(['\\', c]),
         // Braces stop ligatures, and stop `[` and `*` from being read as part of a command.

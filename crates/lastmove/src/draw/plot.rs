@@ -87,7 +87,7 @@ impl Plot {
         scene.label((left - 14.0, top - 13.0), Anchor::Start, &format!("G({name})"));
         scene.label((left + WIDTH + 7.0, top + height - 3.0), Anchor::Start, &name);
 
-        let mut legend = vec![(Ink::RUST, "value 0: a losing heap".to_owned())];
+        let mut legend = vec![(Ink::RUST, "value 0 (losing)".to_owned())];
         if (0..count).any(shaded) {
             legend.extend(self.period_words().map(|words| (Ink::MIST, words)));
         }

@@ -81,15 +81,24 @@ fn tiles(tiles: &Tiles) -> String {
         );
     }
     out += &format!("<path fill=\"{}\" d=\"M0 0h{columns}v{rows}H0z\"/>", colour(ground));
+    // Tiles smaller than a pixel would vanish if their edges were snapped to pixels. A few of
+    // them would still be faint, so they get an outline.
+    let is_sparse = runs.iter().map(|run| run.length).sum::<usize>() < tiles.inks.len() / 100;
     let mut paths = BTreeMap::<u8, String>::new();
     for run in runs {
         let path = paths.entry(run.ink.0).or_default();
         *path += &format!("M{} {}h{}v1h-{2}z", run.column, run.row, run.length);
     }
     for (ink, path) in paths {
-        // Tiles smaller than a pixel would vanish if their edges were snapped to pixels.
-        let smooth = if tiles.side < 1.0 { " shape-rendering=\"auto\"" } else { "" };
-        out += &format!("<path fill=\"{}\"{smooth} d=\"{path}\"/>", colour(Ink(ink)));
+        let colour = colour(Ink(ink));
+        let mut style = format!("fill=\"{colour}\"");
+        if tiles.side < 1.0 {
+            style += " shape-rendering=\"auto\"";
+            if is_sparse {
+                style += &format!(" stroke=\"{colour}\" vector-effect=\"non-scaling-stroke\"");
+            }
+        }
+        out += &format!("<path {style} d=\"{path}\"/>");
     }
     out + "</g>"
 }

@@ -30,7 +30,8 @@ pub(super) fn document(
 ) -> Result<Document, Error> {
     let sections = explain::solution(game, solution);
     let mut author = Author { game, solution, budget, sections, blocks: vec![] };
-    author.section("The rules", |author| author.blocks.extend(rules::blocks(game)));
+    author
+        .section("The rules", |author| author.blocks.extend(rules::blocks(game, author.varied())));
     let picture = game.picture(solution, budget)?;
     author.section("Small cases", |author| author.small_cases(picture));
     let heading = match solution.status {
@@ -56,6 +57,11 @@ impl Author<'_> {
         self.blocks.push(Block::Heading(heading.to_owned()));
         write(self);
         self.blocks.pop_if(|block| matches!(block, Block::Heading(_)));
+    }
+
+    /// The parameter of a board that the solution is in terms of.
+    fn varied(&self) -> Option<&str> {
+        self.solution.lengths.as_ref().and(self.solution.variables.first()).map(String::as_str)
     }
 
     fn say(&mut self, text: impl Into<Text>) {
@@ -146,7 +152,6 @@ impl Author<'_> {
             }));
             self.blocks.push(Block::Table(rows));
         }
-        self.paragraphs(&[Topic::Observations]);
     }
 
     fn statement(&mut self) {
@@ -162,7 +167,7 @@ impl Author<'_> {
         let used =
             symbols.into_iter().filter(|(symbol, _)| all.contains(*symbol)).map(|(_, words)| words);
         self.blocks.extend(used.reduce(|text, more| text + more).map(Block::Paragraph));
-        self.paragraphs(&[Topic::Start]);
+        self.paragraphs(&[Topic::Observations, Topic::Start]);
     }
 
     fn proof(&mut self) {
@@ -293,16 +298,9 @@ impl Author<'_> {
         self.blocks.push(Block::Listing(
             game.source().trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"),
         ));
-        let values = game
-            .parameters()
-            .iter()
-            .map(|(name, value)| code(shorten(&format!("{name} = {value}"), 200)));
-        let varied = self.solution.lengths.as_ref().map(|_| &self.solution.variables);
-        let values: Vec<Text> = values
-            .zip(game.parameters())
-            .filter(|(_, (name, _))| varied.is_none_or(|varied| !varied.contains(name)))
-            .map(|(text, _)| text)
-            .collect();
+        let fixed = game.parameters().iter().filter(|(name, _)| self.varied() != Some(name));
+        let values: Vec<Text> =
+            fixed.map(|(name, value)| code(shorten(&format!("{name} = {value}"), 200))).collect();
         if !values.is_empty() {
             self.say(Text::from("This report is for ") + Text::joined(values, ", ") + ".");
         }

@@ -73,8 +73,8 @@ pub(super) fn tokens(formula: &str) -> impl Iterator<Item = &str> {
     let mut rest = formula;
     std::iter::from_fn(move || {
         let first = rest.chars().next()?;
-        let in_name = |c: char| c.is_alphanumeric() || c == '_';
-        let length = match first.is_alphabetic() || first == '_' {
+        let in_name = |c: char| c != 'φ' && (c.is_alphanumeric() || c == '_');
+        let length = match in_name(first) && !first.is_ascii_digit() {
             true => rest.find(|c| !in_name(c)).unwrap_or(rest.len()),
             false => first.len_utf8(),
         };

@@ -29,7 +29,8 @@ pub(crate) fn octal_moves(code: &[u8]) -> Vec<String> {
     code.iter().enumerate().filter_map(clause).collect()
 }
 
-pub(super) fn blocks(game: &Game) -> Vec<Block> {
+/// `varied` is the parameter of a board that is left open, if one is.
+pub(super) fn blocks(game: &Game, varied: Option<&str>) -> Vec<Block> {
     let (rules, scope) = (game.rules(), Scope(game.names().to_vec()));
     let [left, right] = game.players();
     let players = if rules.partizan {
@@ -89,10 +90,7 @@ pub(super) fn blocks(game: &Game) -> Vec<Block> {
             (moves, &[], heaps.start.as_ref().map(start))
         }
         Kind::Board(board) => {
-            opening = opening
-                + "A position is a board of "
-                + math(format!("{} × {}", board.rows, board.columns))
-                + " cells";
+            opening = opening + "A position is a board of " + size(game, board, varied) + " cells";
             opening = opening + restriction(&scope, &board.exists) + ". " + key(board);
             (
                 board.moves.iter().map(|rule| board_move(game, rule)).collect(),
@@ -196,6 +194,22 @@ fn ending_words(game: &Game, scope: &Scope, ending: &Ending) -> Text {
         Verdict::Draw => "it is a draw".to_owned(),
     };
     Text::from(verdict) + " if " + scope.cond(&ending.when) + "."
+}
+
+/// A board's rows and columns, in terms of the parameter that is left open.
+fn size(game: &Game, board: &Board, varied: Option<&str>) -> Text {
+    let Some(name) = varied else { return math(format!("{} × {}", board.rows, board.columns)) };
+    let sides =
+        |n: usize| game.set(name, n).ok()?.rules().board().map(|board| [board.rows, board.columns]);
+    let side = |axis: usize| match [7, 8, 19].map(|n| sides(n).map(|sides| sides[axis])) {
+        [Some(7), Some(8), Some(19)] => Some(name.to_owned()),
+        [Some(a), Some(b), Some(c)] if a == b && b == c => Some(a.to_string()),
+        _ => None,
+    };
+    match (side(0), side(1)) {
+        (Some(rows), Some(columns)) => math(format!("{rows} × {columns}")),
+        _ => Text::from("a number, set by ") + math(name) + ", of",
+    }
 }
 
 /// How to read patterns.

@@ -51,6 +51,13 @@ fn a_report_has_rules_cases_theorem_proof_and_strategy() {
 }
 
 #[test]
+fn a_family_of_boards_is_described_by_its_parameter() {
+    let game = Game::built_in("domineering").unwrap();
+    let first = |varied| format!("{:?}", rules::blocks(&game, varied)[0]);
+    assert!(first(None).contains("2 × 2011") && first(Some("n")).contains("2 × n"));
+}
+
+#[test]
 fn nothing_is_called_a_theorem_without_a_proof() {
     let text = report("piles n\nmove n - k^2 for k in 1..sqrt(n)", 1).to_markdown();
     assert!(text.contains("## What is known") && text.contains("There is no theorem"), "{text}");
