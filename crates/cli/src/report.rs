@@ -45,8 +45,7 @@ pub enum Format {
 }
 
 fn format_of(path: &Path) -> Result<Format, Diagnostic> {
-    let ending = path.extension().unwrap_or_default().to_string_lossy();
-    Format::from_str(&ending, true).map_err(|_| {
+    output::format_of(Some(path)).ok_or_else(|| {
         Diagnostic::new(format!("{} does not end in .html, .md or .tex", path.display()))
             .help("rename it, or give --format; for a PDF, run pdflatex on the .tex")
     })

@@ -7,6 +7,8 @@ mod habits;
 mod kinds;
 #[cfg(unix)]
 mod manual;
+mod serve;
+mod showing;
 mod sweeps;
 
 use std::fs;

@@ -63,7 +63,7 @@ impl Automaton {
         let states = self.accepting.len();
         let mut scene = Scene::new(format!("An automaton with {states} states"));
         let bundles = self.bundles();
-        let ring = if states == 1 { 0.0 } else { (24.0 * states as f64).max(70.0) };
+        let ring = if states == 1 { 0.0 } else { (24.0 * states as f64).max(120.0) };
         let loops = bundles.iter().filter(|((from, to), _)| from == to);
         let margin = loops.map(|(_, text)| scene::width(text)).fold(0.0, f64::max);
         let bearing = |state: usize| PI + TAU * state as f64 / states as f64;
@@ -102,7 +102,7 @@ impl Automaton {
             scene.curve([tail, control, tip], Ink::NAVY);
             arrowhead(&mut scene, tip, angle(control, tip));
             // Long arrows cross near their middles, so their labels stay near their tails.
-            let spot = along(along(a, heading, (length / 2.0).min(72.0)), left, 0.6 * bend);
+            let spot = along(along(a, heading, (length / 2.0).min(62.0)), left, 0.6 * bend);
             beside(&mut scene, spot, left, text);
         }
         scene

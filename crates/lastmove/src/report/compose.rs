@@ -174,7 +174,7 @@ impl Author<'_> {
         let solution = self.solution;
         if solution.status != Status::Proved {
             self.say(match solution.status {
-                Status::Conjectured => "There is no proof. The pattern fits the positions that were computed, and it may fail beyond them.",
+                Status::Conjectured => "The pattern is not proved. It fits the positions that were computed, and may fail beyond them.",
                 _ => "There is no theorem for all sizes. Only the cases that are named above are settled.",
             });
         }

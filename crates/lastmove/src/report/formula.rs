@@ -23,8 +23,9 @@ fn bracketed(text: Text) -> Text {
     math("(") + text + math(")")
 }
 
+/// In quotes, since a full stop after it would look like an empty cell.
 pub(super) fn pattern(grid: &Grid) -> Text {
-    code(shorten(&grid.to_string(), 120))
+    code(format!("\"{}\"", shorten(&grid.to_string(), 120)))
 }
 
 impl Scope {

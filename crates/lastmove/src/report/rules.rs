@@ -238,7 +238,7 @@ fn board_move(game: &Game, rule: &BoardMove) -> Text {
     let is_filling = from.cells.iter().all(|&cell| cell == '.')
         && to.cells.iter().all(|&cell| cell == to.cells[0] && !".?".contains(cell));
     let action = match (is_filling, from.cells.len()) {
-        (true, 1) => Text::from("fill an empty cell with ") + pattern(to),
+        (true, 1) => Text::from("fill an empty cell with ") + code(to.cells[0]),
         (true, _) => {
             let size =
                 format!("{} by {}", counted(from.rows, "row"), counted(from.columns, "column"));
