@@ -30,7 +30,7 @@ pub struct Options {
     pub tiles: bool,
     /// Settle long boards by cutting them.
     pub cutting: bool,
-    /// Settle large impartial boards by a mirror strategy.
+    /// Settle impartial boards, and parts made of tiles, by a pairing strategy.
     pub pairing: bool,
 }
 

@@ -36,7 +36,7 @@ impl Solver {
         let board =
             game.board().ok_or_else(|| Diagnostic::new("this game is not played on a board"))?;
         let shape = Arc::new(Shape::new(game, board, options));
-        Ok(Solver { search: Search::new(shape, options.tiles), options: options.clone() })
+        Ok(Solver { search: Search::new(shape, options), options: options.clone() })
     }
 
     /// Who wins a position, and with which moves.
@@ -129,7 +129,7 @@ impl Solver {
         }
         // Tables from earlier questions must not crowd out this one.
         if self.search.meter.held > budget.memory() / 2 {
-            self.search = Search::new(self.shape(), self.options.tiles);
+            self.search = Search::new(self.shape(), &self.options);
         }
         self.search.meter = Meter::new(budget);
         Ok(match plain::verdict(&self.search.shape, position, budget)? {
@@ -156,7 +156,7 @@ impl Solver {
         let largest = settled.terms.iter().map(|term| term.cells).max().unwrap_or(0);
         let (reach, wait) = WITHIN_REACH[usize::from(shape.partizan)];
         let extra = if settled.is_argued() && largest > reach { LONG_SHOT } else { EXTRA };
-        let moves = quota(self.options.moves, extra);
+        let moves = quota(self.options.moves, extra.min(EXTRA / 3));
         for listing in listings.iter_mut().filter(|_| moves.is_some()) {
             let mover = listing.mover;
             *listing = Listing::new(mover, settled.plays(search, position, mover, limit)?);

@@ -12,8 +12,8 @@ use std::sync::Arc;
 use lastmove_rules::{Grid, Player};
 
 use crate::meter::{Halt, Meter};
-use crate::plain;
 use crate::shape::Shape;
+use crate::{Options, plain};
 pub(crate) use matcher::Matcher;
 use split::Splitter;
 pub(crate) use store::Part;
@@ -86,14 +86,15 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    pub fn new(shape: Arc<Shape>, use_tiles: bool) -> Kernel {
+    pub fn new(shape: Arc<Shape>, options: &Options) -> Kernel {
         let rules = shape.compiled.as_ref();
         let matcher = rules.map(|rules| Matcher::new(rules.clone(), &shape.guarded));
         let width = matcher.as_ref().map_or(CHAR_BITS, Matcher::code_bits);
-        let tiled = rules.filter(|_| use_tiles && shape.splits);
+        let tiled = rules.filter(|_| options.tiles && shape.splits);
+        let mirrors = options.pairing && !shape.partizan;
         Kernel {
             store: Store::new(width, shape.symmetries.clone()),
-            tiles: tiled.and_then(|rules| Tiles::new(rules, &shape.symmetries)),
+            tiles: tiled.and_then(|rules| Tiles::new(rules, &shape.symmetries, mirrors)),
             splitter: Splitter::default(),
             matcher,
             shape,
@@ -110,6 +111,9 @@ impl Kernel {
         match &self.matcher {
             Some(matcher) => self.settle(&matcher.encode(grid), &mut terms, meter).map(drop)?,
             None => terms.push(whole(&characters(grid), &mut self.store, meter)?),
+        }
+        if let Some(tiles) = &self.tiles {
+            terms.retain(|term| !tiles.is_mirrored(term.part));
         }
         Ok(terms)
     }
@@ -198,9 +202,9 @@ impl Kernel {
         let (shape, budget) = (&self.shape, meter.budget.clone());
         plain::each_play(shape, &grid, player, &budget, |play| {
             meter.tick(plain::cost(&grid))?;
-            moves.terms.push(match plain::verdict(shape, &play.to, &budget)? {
+            moves.terms.push(match plain::verdict(shape, play.to, &budget)? {
                 Some(verdict) => Term { part: Part::ended(verdict), cells: 0, mobility: [0; 2] },
-                None => whole(&characters(&play.to), &mut self.store, meter)?,
+                None => whole(&characters(play.to), &mut self.store, meter)?,
             });
             moves.close();
             Ok(ControlFlow::Continue(()))

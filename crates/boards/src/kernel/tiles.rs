@@ -1,7 +1,7 @@
 //! The kernel for games in which every move lays a tile on free cells, which are then out of play.
 //!
 //! A part is one word, with a bit for each free cell. Placements, flood fill, cropping and the
-//! symmetries are all shifts and masks. It gives the same parts as the general kernel, which takes
+//! symmetries are all shifts and masks. It packs parts as the general kernel does, which takes
 //! over where a part does not fit in a word.
 
 use lastmove_rules::Player;
@@ -65,11 +65,13 @@ pub(super) struct Tiles {
     layouts: Vec<Layout>,
     /// For each turn, whether it negates the game, if it is a symmetry of the rules.
     turns: [Option<bool>; 8],
+    /// Whether a part that the half-turn strategy wins may be dropped, since its value is 0.
+    mirrors: bool,
 }
 
 impl Tiles {
     /// `None` unless the rules, which must split, are of this kind.
-    pub fn new(rules: &Compiled, symmetries: &[(Turn, bool)]) -> Option<Tiles> {
+    pub fn new(rules: &Compiled, symmetries: &[(Turn, bool)], mirrors: bool) -> Option<Tiles> {
         let mut cells = rules.rewrites.iter().flat_map(|rewrite| &rewrite.stencil.cells);
         if rules.alphabet.last() != 1
             || !rules.forbidden.as_ref()?.is_empty()
@@ -83,7 +85,8 @@ impl Tiles {
             turns[usize::from(turn.0)] = Some(negates);
         }
         let layouts = (1..INLINE_BITS).map(|columns| Layout::new(rules, columns));
-        Some(Tiles { layouts: layouts.collect::<Option<_>>()?, turns })
+        let mirrors = mirrors && turns[3] == Some(false);
+        Some(Tiles { layouts: layouts.collect::<Option<_>>()?, turns, mirrors })
     }
 
     /// Adds the moves of `player` in the part with these bits.
@@ -128,13 +131,29 @@ impl Tiles {
                 }
             }
             seeds &= !part;
+            let (packed, cells) = (self.pack(layout, part), part.count_ones());
+            if cells % 2 == 0 && self.is_mirrored(packed) {
+                continue;
+            }
             let mut mobility = [0; 2];
             for (tile, starts) in layout.tiles.iter().zip(&starts) {
                 let count = (starts & part).count_ones();
                 mobility = [0, 1].map(|side| mobility[side] + count * u32::from(tile.movers[side]));
             }
-            terms.push(Term { part: self.pack(layout, part), cells: part.count_ones(), mobility });
+            terms.push(Term { part: packed, cells, mobility });
         }
+    }
+
+    /// Whether a half turn maps the part to itself, and each placement to one that it does not meet.
+    #[inline]
+    pub fn is_mirrored(&self, part: Part) -> bool {
+        let Some((bits, columns)) = part.as_inline().filter(|_| self.mirrors) else { return false };
+        let (free, turned) =
+            (bits ^ 1 << bits.ilog2(), |cells: u64| cells.reverse_bits() >> (64 - bits.ilog2()));
+        let is_clear = |tile: &Tile| {
+            ones(tile.placements(free)).all(|at| tile.mask << at & turned(tile.mask << at) == 0)
+        };
+        free == turned(free) && self.layouts[columns - 1].tiles.iter().all(is_clear)
     }
 
     /// Crops a set of cells, and picks its image as the store does.

@@ -32,6 +32,12 @@ impl Known {
         }
     }
 
+    /// Lowers the cost of a part that is likely to have value `k`, as other values are ruled out.
+    fn discount(self, cost: u64, k: u32) -> u64 {
+        let lower_left = (!self.0 & ((1 << k.min(Known::SMALL)) - 1)).count_ones();
+        cost * u64::from(16 + lower_left) / u64::from(16 + 2 * self.0.count_ones())
+    }
+
     fn rule_out(&mut self, k: u32) {
         if k < Known::SMALL {
             self.0 |= 1 << k;
@@ -108,6 +114,9 @@ impl Search {
                 Some(k) if unknown == 1 && last.is(k ^ sum).is_some() => {
                     open.push(Open { cost: cost | 1 << 63, index });
                 }
+                Some(k) if unknown == 1 => {
+                    open.push(Open { cost: last.discount(cost, k ^ sum), index })
+                }
                 _ => open.push(Open { cost, index }),
             }
             refuted = asked.is_some_and(|k| known.is(k).is_some());
@@ -156,5 +165,5 @@ impl Search {
 
 /// A guess at the work that a part takes.
 fn weight(term: &Term) -> u64 {
-    u64::from(term.mobility[0].min(1 << 16)).pow(2)
+    u64::from(term.mobility[0].saturating_add(term.cells).min(1 << 16)).pow(2)
 }

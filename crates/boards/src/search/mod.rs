@@ -15,12 +15,14 @@ use rustc_hash::FxHashMap;
 use crate::kernel::{Kernel, Moves, Part, Term};
 use crate::meter::{Halt, Meter};
 use crate::shape::Shape;
-use crate::{BoardValue, Form, plain};
+use crate::{BoardValue, Form, Options, plain};
 
 /// How deep a search recurses before it sets the rest aside, to be done first.
 const MAX_DEPTH: u32 = 120;
 /// How many steps on canonical forms count as one step of search.
 const FORM_STEPS: u64 = 4;
+/// The size of a form that is written out whatever the budget says.
+const SHORT_FORM: u32 = 200;
 
 /// Why a recursion came back without an answer.
 enum Unwind<Task> {
@@ -56,9 +58,9 @@ fn table_bytes<K, V>(table: &FxHashMap<K, V>) -> usize {
 }
 
 impl Search {
-    pub fn new(shape: Arc<Shape>, use_tiles: bool) -> Search {
+    pub fn new(shape: Arc<Shape>, options: &Options) -> Search {
         Search {
-            kernel: Kernel::new(shape.clone(), use_tiles),
+            kernel: Kernel::new(shape.clone(), options),
             shape,
             meter: Meter::new(&Budget::default()),
             forms: Forms::new(),
@@ -174,7 +176,11 @@ impl Search {
     }
 
     pub fn written(&self, value: Value) -> Result<Form, Error> {
-        let heat = self.forms.heat(value, &self.meter.budget)?;
+        // A short form costs next to nothing, and must not be lost to a budget that has just ended.
+        let unlimited = Budget::default();
+        let budget =
+            if self.forms.size(value) <= SHORT_FORM { &unlimited } else { &self.meter.budget };
+        let heat = self.forms.heat(value, budget)?;
         Ok(Form {
             notation: self.forms.notation(value),
             braces: self.forms.braces(value),

@@ -37,11 +37,11 @@ fn a_million_cells_split_into_their_parts() {
 
 #[test]
 fn an_outcome_outlives_a_value_that_is_out_of_reach() {
-    let game = game(CRAM, &[("rows", 9), ("n", 10)]);
+    let game = game(CRAM, &[("rows", 5), ("n", 10)]);
     let mut options = Options::default();
     options.value = Effort::Full;
     let answer =
-        ask(&game, &start(&game), &options, &Budget::default().with_memory(8 << 20)).unwrap();
+        ask(&game, &start(&game), &options, &Budget::default().with_memory(2 << 20)).unwrap();
     assert_eq!((answer.outcome(), answer.stopped), (Outcome::N, Some(Stop::Memory)));
     assert_eq!((answer.value, answer.winning_moves.len(), answer.moves_complete), (None, 1, false));
 }

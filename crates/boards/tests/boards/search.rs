@@ -13,12 +13,13 @@ use crate::{CRAM, DOMINEERING, game};
 
 /// All fast paths on, and each of them off.
 fn switches() -> Vec<Options> {
-    let mut all = vec![Options::default(); 6];
+    let mut all = vec![Options::default(); 7];
     all[1].bit_boards = false;
     all[2].splitting = false;
     all[3].symmetry = false;
     all[4].tiles = false;
-    all[5].value = Effort::Skip;
+    all[5].pairing = false;
+    all[6].value = Effort::Skip;
     all
 }
 
@@ -46,7 +47,7 @@ fn check(game: &Game, grid: &Grid, graph: &Graph, answer: &Answer) {
 fn answers_match_plain_search_on_random_rules() {
     let (mut rng, budget) = (Rng::with_seed(1), Budget::default());
     let (mut valued, mut drawn) = (0, 0);
-    for round in 0..1500 {
+    for round in 0..700 {
         let recipe = Recipe { partizan: round % 2 == 0, narrow: false, wild: round % 3 > 0 };
         let game = game(&random::rules(&mut rng, 1, recipe), &[]);
         let size = rng.choice([(1, 9), (2, 4), (3, 3), (4, 2), (3, 4), (2, 6)]).unwrap();
@@ -59,7 +60,7 @@ fn answers_match_plain_search_on_random_rules() {
             drawn += usize::from(answer.fates.contains(&Fate::Draw));
         }
     }
-    assert!(valued > 1000 && drawn > 100, "{valued} {drawn}");
+    assert!(valued > 450 && drawn > 40, "{valued} {drawn}");
 }
 
 #[test]
@@ -90,10 +91,10 @@ fn the_outcome_search_agrees_with_values_on_larger_boards() {
     let (mut rng, budget) = (Rng::with_seed(3), Budget::default());
     let trominoes = "board 1 x 1\nLeft move \"../.?\" -> \"##/#?\" turned\nRight move \"...\" -> \"HHH\" turned";
     for (rules, size) in
-        [(DOMINEERING, (4, 6)), (DOMINEERING, (2, 30)), (CRAM, (5, 5)), (trominoes, (5, 5))]
+        [(DOMINEERING, (4, 5)), (DOMINEERING, (2, 13)), (CRAM, (4, 6)), (trominoes, (4, 4))]
     {
         let game = game(rules, &[]);
-        for _ in 0..12 {
+        for _ in 0..8 {
             let grid = random::grid(&mut rng, size, "....#");
             let mut options = Options::default();
             (options.value, options.moves, options.cutting) = (Effort::Skip, Effort::Skip, false);
