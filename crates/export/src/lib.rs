@@ -10,6 +10,7 @@
 //!
 //! This crate is a part of `lastmove`, which is the interface for programs.
 
+mod finite;
 mod lean;
 mod logic;
 mod lower;

@@ -84,7 +84,7 @@ impl Scope {
 pub(crate) struct Lowering<'a> {
     /// The numeration of the automata that will read the result; `None` if it must be linear.
     numeration: Option<Numeration>,
-    budget: &'a Budget,
+    pub(crate) budget: &'a Budget,
     spent: Cell<u64>,
 }
 

@@ -96,7 +96,7 @@ impl Model {
     ) -> Result<Rank> {
         let (Some(left), Some(right)) = (theorem.rank(Player::Left), theorem.rank(Player::Right))
         else {
-            return decline("the game is finite, and was solved position by position with no rank");
+            return crate::finite::rank(game, piles, theorem, lowering.budget);
         };
         let part = |texts: &[String], index: usize| match texts.get(index) {
             Some(text) => {

@@ -52,11 +52,18 @@ impl Proof {
         let model = Model::new(game, piles, lowering)?;
         let builder = Builder { game, piles, model: &model, lowering };
         let (lost, drawn) = builder.claims(solution)?;
-        let rank = model.rank((game, piles), theorem, lowering)?;
+        let mut rank = model.rank((game, piles), theorem, lowering)?;
+        let mut strategy = solution.strategy.as_ref();
         if rank.rounds > 1 {
-            return decline("the proof that play ends needs retrograde analysis besides a rank");
+            if piles.bounds().contains(&None) {
+                return decline(
+                    "the proof that play ends needs retrograde analysis besides a rank",
+                );
+            }
+            // The strategy's moves need not lower the new rank.
+            (rank, strategy) = (crate::finite::rank(game, piles, theorem, budget)?, None);
         }
-        let winning = match &solution.strategy {
+        let winning = match strategy {
             Some(strategy) => builder.winning(strategy)?,
             None => builder.every_move(0..piles.moves.len())?,
         };

@@ -105,6 +105,8 @@ fn counterexamples(game: &Game, solution: &lastmove_prover::Solution) -> Vec<boo
 fn obligations_hold_for_the_theorem_and_fail_for_another() {
     for rules in [
         include_str!("../games/fractions.game"),
+        include_str!("../games/finite.game"),
+        "piles n\nwhere n <= 13\nmove n + k for k in {1, 2, 6}",
         "piles n\nplay misere\nmove n - k for k in 1..3",
         "piles n\nLeft move n - k for k in {2, 4}\nLeft move n if n == 1\nRight move n - k for k in {1, 3}",
         "piles n\nmove n - 1 if n < 6\nmove n + 1 if n >= 6",
