@@ -24,17 +24,20 @@ fn text(value: &Value) -> String {
 
 fn counts_by_value(answer: &Value) -> BTreeMap<u64, u64> {
     let pairs = answer["grundy"].as_object().into_iter().flatten();
-    let pairs = pairs.filter_map(|(value, count)| Some((value.parse().ok()?, text(count).parse().ok()?)));
+    let pairs =
+        pairs.filter_map(|(value, count)| Some((value.parse().ok()?, text(count).parse().ok()?)));
     pairs.filter(|&(_, count)| count > 0).collect()
 }
 
 fn count(game: &str, max: u64) -> String {
-    let grundy = if game.ends_with("-grundy") || game.starts_with("octal") { " --grundy" } else { "" };
+    let grundy =
+        if game.ends_with("-grundy") || game.starts_with("octal") { " --grundy" } else { "" };
     format!("lastmove count games/speed/{game}.game --max {max} --method table --json{grundy}")
 }
 
 fn against_c(game: &str, max: u64) -> Match {
-    let losing = |ours: &Value, theirs: &str| [text(&ours["counts"]["P"]), theirs.trim().to_owned()];
+    let losing =
+        |ours: &Value, theirs: &str| [text(&ours["counts"]["P"]), theirs.trim().to_owned()];
     let sum = |ours: &Value, theirs: &str| {
         let sum: u64 = counts_by_value(ours).iter().map(|(value, count)| value * count).sum();
         [sum.to_string(), theirs.trim().to_owned()]
@@ -53,7 +56,8 @@ fn against_c(game: &str, max: u64) -> Match {
 fn against_ogsolve(code: &str) -> Match {
     let max = (1 << 20) - 1;
     let line = |method: &str, max: u64| format!("ogsolve -m {method} -n {max} -s {code}");
-    let timed = ["rc", "rcs", "rc2", "rc2s"].map(|method| (run(&line(method, max / 8)).seconds, method));
+    let timed =
+        ["rc", "rcs", "rc2", "rc2s"].map(|method| (run(&line(method, max / 8)).seconds, method));
     let (_, method) = timed.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("four methods");
     let histograms = |ours: &Value, theirs: &str| {
         let pair = |word: &str| {
@@ -79,7 +83,9 @@ fn against_cgt(rows: u32, columns: u32) -> Match {
         peer: "cgt".to_owned(),
         ours: format!("lastmove ask domineering --set rows={rows} --set n={columns} --json"),
         theirs: format!("cgt-domineering {rows} {columns}"),
-        answers: |ours, theirs| [&text(&ours["value"]), theirs].map(|value| value.split_whitespace().collect()),
+        answers: |ours, theirs| {
+            [&text(&ours["value"]), theirs].map(|value| value.split_whitespace().collect())
+        },
         at_most: 0.1,
     }
 }
@@ -99,7 +105,8 @@ fn peers(runs: usize) {
         ours: "lastmove ask cram --set rows=5 --set n=8 --time-limit 600 --json".to_owned(),
         theirs: "igsolve cram -r 5 -c 8".to_owned(),
         answers: |ours, theirs| {
-            let nimber = theirs.lines().find_map(|line| line.strip_prefix("Nimber of initial position: "));
+            let nimber =
+                theirs.lines().find_map(|line| line.strip_prefix("Nimber of initial position: "));
             [text(&ours["grundy"]), nimber.unwrap_or_default().to_owned()]
         },
         at_most: 2.0,
@@ -110,7 +117,11 @@ fn peers(runs: usize) {
         ours: "lastmove solve take-and-move --json".to_owned(),
         theirs: "mona -q benchmarks/baseline/take-and-move.mona".to_owned(),
         answers: |ours, theirs| {
-            let given = if theirs.contains("Formula is valid") { "proved: abs(a - b) <= 1" } else { theirs };
+            let given = if theirs.contains("Formula is valid") {
+                "proved: abs(a - b) <= 1"
+            } else {
+                theirs
+            };
             [format!("{}: {}", text(&ours["status"]), text(&ours["losing"])), given.to_owned()]
         },
         at_most: 5.0,
@@ -120,7 +131,8 @@ fn peers(runs: usize) {
     println!("|---|---|---|---|---|---|---|---|---|");
     for Match { work, peer, ours, theirs, answers, at_most } in matches {
         let [ours, theirs] = medians([&ours, &theirs], runs);
-        let [mine, other] = answers(&serde_json::from_str(&ours.output).expect("JSON"), &theirs.output);
+        let [mine, other] =
+            answers(&serde_json::from_str(&ours.output).expect("JSON"), &theirs.output);
         let ratio = ours.seconds / theirs.seconds;
         let verdict = match () {
             () if mine != other => format!("the answers differ: {mine:.80} and {other:.80}"),
@@ -148,16 +160,28 @@ fn growth(runs: usize) {
     ];
     println!("| game | max | s | MB | max | s | MB |\n|---|---|---|---|---|---|---|");
     for (game, maxes) in sizes {
-        let lines = maxes.map(|max| if game == "wythoff" { wythoff(max) } else { count(game, max) });
+        let lines =
+            maxes.map(|max| if game == "wythoff" { wythoff(max) } else { count(game, max) });
         let measured = medians([&lines[0], &lines[1]], runs);
-        let cells = maxes.iter().zip(measured).map(|(max, run)| format!("{max} | {:.3} | {:.0}", run.seconds, run.megabytes));
+        let cells = maxes
+            .iter()
+            .zip(measured)
+            .map(|(max, run)| format!("{max} | {:.3} | {:.0}", run.seconds, run.megabytes));
         println!("| {game} | {} |", cells.collect::<Vec<_>>().join(" | "));
     }
 }
 
 fn solve(runs: usize) {
     println!("| `solve` | ms | MB |\n|---|---|---|");
-    for game in ["wythoff", "cards", "take-and-move", "take-1-2-3", "eat-and-split", "two-pile-nim", "last-stone-split"] {
+    for game in [
+        "wythoff",
+        "cards",
+        "take-and-move",
+        "take-1-2-3",
+        "eat-and-split",
+        "two-pile-nim",
+        "last-stone-split",
+    ] {
         let [run] = medians([&format!("lastmove solve {game}")], runs);
         println!("| {game} | {:.1} | {:.0} |", 1000.0 * run.seconds, run.megabytes);
     }

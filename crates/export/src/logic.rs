@@ -152,7 +152,7 @@ impl Term {
         }
     }
 
-    pub(crate) fn is_multiple_of(self, divisor: &BigInt) -> Formula {
+    pub(crate) fn divisible_by(self, divisor: &BigInt) -> Formula {
         let rest = if divisor.is_zero() { self } else { self.remainder(&divisor.abs()) };
         rest.is(Comparison::Eq, Term::int(0))
     }

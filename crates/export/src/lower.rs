@@ -120,7 +120,7 @@ impl<'a> Lowering<'a> {
         if value.1.is_one() {
             return Ok((Formula::Bool(true), value.0));
         }
-        Ok((value.0.is_multiple_of(&value.1), self.term(expr, scope)?))
+        Ok((value.0.divisible_by(&value.1), self.term(expr, scope)?))
     }
 
     fn value(&self, expr: &Expr, scope: &Scope) -> Result<Fraction> {
@@ -254,7 +254,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn test(&self, predicate: Predicate, arguments: &[Expr], scope: &Scope) -> Result<Formula> {
-        let multiple = |n: Fraction, divisor: BigInt| n.0.is_multiple_of(&(divisor * n.1));
+        let multiple = |n: Fraction, divisor: BigInt| n.0.divisible_by(&(divisor * n.1));
         match (predicate, arguments) {
             (Predicate::Divides, [divisor, n]) => match self.integer(divisor, scope)? {
                 (whole, Term::Int(divisor)) => {
