@@ -61,8 +61,10 @@ fn against_ogsolve(code: &str) -> Match {
     let (_, method) = timed.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("four methods");
     let histograms = |ours: &Value, theirs: &str| {
         let pair = |word: &str| {
-            let (value, count) = word.split_once(':')?;
-            Some((value.parse().ok()?, count.parse().ok().filter(|&count| count > 0)?))
+            // Some methods count even and odd heaps apart, as `value:even+odd`.
+            let (value, counts) = word.split_once(':')?;
+            let count = counts.split('+').map(str::parse::<u64>).sum::<Result<u64, _>>().ok()?;
+            Some((value.parse().ok()?, count)).filter(|_| count > 0)
         };
         let theirs: BTreeMap<u64, u64> = theirs.split_whitespace().filter_map(pair).collect();
         [counts_by_value(ours), theirs].map(|counts| format!("{counts:?}"))
@@ -187,11 +189,44 @@ fn solve(runs: usize) {
     }
 }
 
+/// The published periods that take longest, found, proved, and checked by `verify`.
+fn periods(_: usize) {
+    let folder = std::env::temp_dir().join(format!("lastmove-periods-{}", std::process::id()));
+    std::fs::create_dir_all(&folder).expect("a temporary folder");
+    let [rules, proof] = ["octal.game", "proof.json"].map(|name| folder.join(name));
+    println!("| octal game | preperiod | period | `solve`, s | MB | `verify`, s |");
+    println!("|---|---|---|---|---|---|");
+    for (code, published) in [
+        ("0.16", [105_351, 149_459]),
+        ("0.56", [326_640, 144]),
+        ("0.127", [46_578, 4]),
+        ("0.376", [2_268_248, 4]),
+        ("0.354", [10_061_916, 1180]),
+    ] {
+        std::fs::write(&rules, format!("octal {code}")).expect("a temporary file");
+        let (rules, proof, limit) = (rules.display(), proof.display(), "--time-limit 900");
+        let solved = run(&format!("lastmove solve {rules} --json --certificate {proof} {limit}"));
+        let answer: Value = serde_json::from_str(&solved.output).expect("JSON");
+        let found = ["preperiod", "period"].map(|field| text(&answer[field]));
+        assert_eq!(found, published.map(|n: u64| n.to_string()), "{code}");
+        let verified = run(&format!("lastmove verify {proof} {limit}"));
+        println!(
+            "| {code} | {} | {:.2} | {:.0} | {:.2} |",
+            found.join(" | "),
+            solved.seconds,
+            solved.megabytes,
+            verified.seconds
+        );
+    }
+    std::fs::remove_dir_all(folder).expect("a temporary folder");
+}
+
 fn main() {
     let arguments: Vec<String> = std::env::args().collect();
     let runs = arguments.iter().skip_while(|argument| *argument != "--runs").nth(1);
     let runs = runs.map_or(3, |runs| runs.parse().expect("a number of runs"));
-    let tables: [(&str, fn(usize)); 3] = [("peers", peers), ("growth", growth), ("solve", solve)];
+    let tables =
+        [("peers", peers as fn(usize)), ("growth", growth), ("solve", solve), ("periods", periods)];
     let named = |name: &str| arguments.iter().any(|argument| argument == name);
     let all = !tables.iter().any(|(name, _)| named(name));
     for (_, table) in tables.into_iter().filter(|(name, _)| all || named(name)) {

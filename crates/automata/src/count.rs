@@ -34,10 +34,12 @@ impl Automaton {
         let mut paths = BTreeMap::new();
         let none = BigUint::default;
         paths.insert((self.start, u64::MAX, u64::MAX), [BigUint::one(), none(), none()]);
-        for round in 0..rows.first().map_or(0, Vec::len) {
+        let rounds = rows.first().map_or(0, Vec::len);
+        let digit = |row: usize, round: usize| rows[row][round];
+        for round in 0..rounds {
             for layer in 0..width {
                 let (least, most, bit) =
-                    (rows[layer][round], rows[width + layer][round], 1 << layer);
+                    (digit(layer, round), digit(width + layer, round), 1 << layer);
                 limits.hold(paths.len() * (128 + 3 * round * width))?;
                 for ((node, on_low, on_high), [count, now, later]) in std::mem::take(&mut paths) {
                     limits.spend(8 + count.bits() as usize / 64)?;

@@ -1,5 +1,6 @@
 //! From a position to its parts, and from a part to its moves.
 
+mod bytes;
 mod matcher;
 mod planes;
 mod split;
@@ -122,8 +123,8 @@ impl Kernel {
     pub fn moves(&mut self, part: Part, player: Player, meter: &mut Meter) -> Result<Moves, Halt> {
         let player = if part.is_negated() { player.other() } else { player };
         let mut moves = Moves::new();
-        if let (Some(tiles), Some((bits, columns))) = (&self.tiles, part.as_inline()) {
-            tiles.moves(bits, columns, player, &mut moves);
+        if let (Some(tiles), Some(inline)) = (&self.tiles, part.as_inline()) {
+            tiles.moves(inline, player, &mut moves, |_| false);
             meter.tick(1 + moves.len())?;
         } else {
             self.rewrite(self.store.unpack(part), player, &mut moves, meter)?;
@@ -134,6 +135,25 @@ impl Kernel {
                 term.mobility.reverse();
             }
         }
+        Ok(moves)
+    }
+
+    /// The moves of an impartial part. `enough` may see them as they grow, and end them early.
+    #[inline]
+    pub fn moves_until(
+        &mut self,
+        part: Part,
+        meter: &mut Meter,
+        enough: impl FnMut(&Moves) -> bool,
+    ) -> Result<Moves, Halt> {
+        let Some((tiles, inline)) =
+            self.tiles.as_ref().zip(part.as_inline().filter(|_| !part.is_negated()))
+        else {
+            return self.moves(part, Player::Left, meter);
+        };
+        let mut moves = Moves::new();
+        tiles.moves(inline, Player::Left, &mut moves, enough);
+        meter.tick(1 + moves.len())?;
         Ok(moves)
     }
 

@@ -50,6 +50,14 @@ impl Part {
         VERDICTS.get(usize::try_from(self.0).ok()?).copied()
     }
 
+    /// The part in 48 bits that are not all 0, if it is small enough.
+    #[inline]
+    pub fn short_key(self) -> Option<u64> {
+        let key = self.0.rotate_left(64 - INLINE_BITS as u32);
+        let is_short = key >> 50 == 0 && self.0 & (STORED | NEGATED) == 0 && key != 0;
+        is_short.then_some(key >> 8 << 6 | key & 63)
+    }
+
     pub fn is_negated(self) -> bool {
         self.0 & NEGATED != 0
     }

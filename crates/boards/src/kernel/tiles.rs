@@ -7,7 +7,7 @@
 use lastmove_rules::Player;
 
 use super::store::{INLINE_BITS, Part};
-use super::{Moves, Term, ones};
+use super::{Moves, Term, bytes, ones};
 use crate::shape::{Compiled, Turn};
 
 /// The most tiles, and the most distances between a tile's successive cells.
@@ -65,6 +65,7 @@ pub(super) struct Tiles {
     layouts: Vec<Layout>,
     /// For each turn, whether it negates the game, if it is a symmetry of the rules.
     turns: [Option<bool>; 8],
+    transposes: bool,
     /// Whether a part that the half-turn strategy wins may be dropped, since its value is 0.
     mirrors: bool,
 }
@@ -86,57 +87,93 @@ impl Tiles {
         }
         let layouts = (1..INLINE_BITS).map(|columns| Layout::new(rules, columns));
         let mirrors = mirrors && turns[3] == Some(false);
-        Some(Tiles { layouts: layouts.collect::<Option<_>>()?, turns, mirrors })
+        let transposes = turns[4..].iter().any(Option::is_some);
+        Some(Tiles { layouts: layouts.collect::<Option<_>>()?, turns, transposes, mirrors })
     }
 
-    /// Adds the moves of `player` in the part with these bits.
-    pub fn moves(&self, bits: u64, columns: usize, player: Player, moves: &mut Moves) {
-        let layout = &self.layouts[columns - 1];
-        let free = bits ^ 1 << bits.ilog2();
-        for tile in layout.tiles.iter().filter(|tile| tile.movers[player as usize]) {
-            for start in ones(tile.placements(free)) {
-                let rest = free ^ tile.mask << start;
-                if layout.distances.len() <= 2 {
-                    self.split::<2>(layout, rest, &mut moves.terms);
-                } else {
-                    self.split::<MAX_LINKS>(layout, rest, &mut moves.terms);
-                }
-                moves.close();
-            }
+    /// Adds the moves of `player` in the part with these bits, until they are `enough`.
+    #[inline]
+    pub fn moves(
+        &self,
+        (bits, columns): (u64, usize),
+        player: Player,
+        moves: &mut Moves,
+        enough: impl FnMut(&Moves) -> bool,
+    ) {
+        let (free, width) = (bits ^ 1 << bits.ilog2(), columns as u32);
+        let small = width <= bytes::COLUMNS && bits.ilog2() <= bytes::ROWS * width;
+        let (layout, free) = match small {
+            true => (&self.layouts[bytes::COLUMNS as usize - 1], bytes::spread(free, width)),
+            false => (&self.layouts[columns - 1], free),
+        };
+        if layout.distances.len() <= 2 {
+            self.lay::<2>(layout, free, player, moves, enough);
+        } else {
+            self.lay::<MAX_LINKS>(layout, free, player, moves, enough);
         }
     }
 
     #[inline]
-    fn split<const LINKS: usize>(&self, layout: &Layout, free: u64, terms: &mut Vec<Term>) {
-        // A cell of `links[i]` shares a placement with the cell `distances[i]` further on.
-        let mut links = [0; LINKS];
+    fn lay<const LINKS: usize>(
+        &self,
+        layout: &Layout,
+        free: u64,
+        player: Player,
+        moves: &mut Moves,
+        mut enough: impl FnMut(&Moves) -> bool,
+    ) {
+        let mut starts = [0; MAX_TILES];
+        let before = layout.links::<LINKS>(free, &mut starts);
+        for tile in layout.tiles.iter().filter(|tile| tile.movers[player as usize]) {
+            for start in ones(tile.placements(free)) {
+                let links = layout.links(free ^ tile.mask << start, &mut starts);
+                self.split(layout, [before, links], &starts, &mut moves.terms);
+                moves.close();
+                if enough(moves) {
+                    return;
+                }
+            }
+        }
+    }
+
+    /// Adds the parts that a move leaves, given the links before and after it.
+    #[inline]
+    fn split<const LINKS: usize>(
+        &self,
+        layout: &Layout,
+        [before, links]: [[u64; LINKS]; 2],
+        starts: &[u64; MAX_TILES],
+        terms: &mut Vec<Term>,
+    ) {
         let distances: [u32; LINKS] =
             std::array::from_fn(|i| *layout.distances.get(i).unwrap_or(&0));
-        let mut starts = [0; MAX_TILES];
-        let mut seeds = 0;
-        for (tile, starts) in layout.tiles.iter().zip(&mut starts) {
-            let placements = tile.placements(free);
-            for &(_, before, link) in &tile.steps {
-                links[link % LINKS] |= placements << before;
-            }
-            *starts = placements << tile.first;
-            seeds |= *starts;
-        }
-        while seeds != 0 {
-            let (mut part, mut before) = (seeds & seeds.wrapping_neg(), 0);
-            while part != before {
-                before = part;
+        let ends = |links: [u64; LINKS]| {
+            links.into_iter().zip(distances).fold(0, |all, (link, far)| all | link | link << far)
+        };
+        let mut rest = starts.iter().take(layout.tiles.len()).fold(ends(links), |all, at| all | at);
+        // Every part has a cell that lost a link. So a fill that has all of those need not go on.
+        let cut = ends(std::array::from_fn(|i| before[i] ^ links[i]));
+        while rest != 0 {
+            let seeds = cut & rest;
+            let (mut part, mut smaller) = (seeds & seeds.wrapping_neg(), 0);
+            while part != smaller && seeds & !part != 0 {
+                smaller = part;
                 for (link, distance) in links.into_iter().zip(distances) {
                     part |= (part & link) << distance | part >> distance & link;
                 }
             }
-            seeds &= !part;
-            let (packed, cells) = (self.pack(layout, part), part.count_ones());
-            if cells % 2 == 0 && self.is_mirrored(packed) {
+            let part = if seeds & !part == 0 { rest } else { part };
+            rest ^= part;
+            let (packed, may_mirror) = match layout.columns {
+                bytes::COLUMNS => bytes::pack(part, &self.turns, self.transposes),
+                _ => (self.pack(layout, part), true),
+            };
+            let cells = part.count_ones();
+            if may_mirror && cells % 2 == 0 && self.is_mirrored(packed) {
                 continue;
             }
             let mut mobility = [0; 2];
-            for (tile, starts) in layout.tiles.iter().zip(&starts) {
+            for (tile, starts) in layout.tiles.iter().zip(starts) {
                 let count = (starts & part).count_ones();
                 mobility = [0, 1].map(|side| mobility[side] + count * u32::from(tile.movers[side]));
             }
@@ -170,7 +207,7 @@ impl Tiles {
             let moved = |row| (cells >> (row * stride) & line) >> left << (row * columns);
             cells = (0..rows).fold(0, |all, row| all | moved(row));
         }
-        let transposes = self.turns[4..].iter().any(Option::is_some);
+        let transposes = self.transposes;
         let mut best = u64::MAX;
         if rows <= columns || !transposes {
             best = least_image(cells, rows, columns, &self.turns[..4]);
@@ -212,6 +249,21 @@ fn transposed(cells: u64, rows: u32, columns: u32) -> u64 {
 }
 
 impl Layout {
+    /// For each distance, the cells that share a placement with the cell that far on. `starts`
+    /// gets the first cell of each placement of each tile.
+    #[inline]
+    fn links<const LINKS: usize>(&self, free: u64, starts: &mut [u64; MAX_TILES]) -> [u64; LINKS] {
+        let mut links = [0; LINKS];
+        for (tile, starts) in self.tiles.iter().zip(starts) {
+            let placements = tile.placements(free);
+            for &(_, before, link) in &tile.steps {
+                links[link % LINKS] |= placements << before;
+            }
+            *starts = placements << tile.first;
+        }
+        links
+    }
+
     fn new(rules: &Compiled, columns: usize) -> Option<Layout> {
         let rows = (0..INLINE_BITS).map(|cell| (cell / columns) as u32).collect();
         let mut layout = Layout { columns: columns as u32, rows, ..Layout::default() };

@@ -5,45 +5,10 @@
 //! sum, all parts but the largest are valued exactly and added to the heap (Lemoine and Viennot,
 //! "Nimbers are inevitable", 2012). Options that the table settles go first, then the smallest.
 
-use lastmove_rules::Player;
-
+use super::nimbers::{Known, Nimbers};
 use super::{MAX_DEPTH, Search, Unwind};
-use crate::kernel::{Part, Term};
+use crate::kernel::{Moves, Part, Term};
 use crate::meter::Halt;
-
-/// What is known of a part's value: the value with the top bit set, or else a bit for each small
-/// value that it does not have.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Known(u32);
-
-impl Known {
-    const EXACT: u32 = 1 << 31;
-    /// The values that can be ruled out one by one.
-    const SMALL: u32 = 31;
-
-    fn value(self) -> Option<u32> {
-        (self.0 & Known::EXACT != 0).then_some(self.0 & !Known::EXACT)
-    }
-
-    fn is(self, k: u32) -> Option<bool> {
-        match self.value() {
-            Some(value) => Some(value == k),
-            None => (k < Known::SMALL && self.0 >> k & 1 == 1).then_some(false),
-        }
-    }
-
-    /// Lowers the cost of a part that is likely to have value `k`, as other values are ruled out.
-    fn discount(self, cost: u64, k: u32) -> u64 {
-        let lower_left = (!self.0 & ((1 << k.min(Known::SMALL)) - 1)).count_ones();
-        cost * u64::from(16 + lower_left) / u64::from(16 + 2 * self.0.count_ones())
-    }
-
-    fn rule_out(&mut self, k: u32) {
-        if k < Known::SMALL {
-            self.0 |= 1 << k;
-        }
-    }
-}
 
 /// A part, and the value in question; `None` asks for the value itself.
 type Task = (Part, Option<u32>);
@@ -54,12 +19,58 @@ struct Open {
     index: usize,
 }
 
+/// What the table says of the first options of a part.
+struct Survey {
+    asked: Option<u32>,
+    known: Known,
+    seen: usize,
+    open: Vec<Open>,
+    /// The values of the options that are settled, and large.
+    large: Vec<u32>,
+}
+
+impl Survey {
+    /// Looks up the options before `end`, until one shows that the value is not that asked for.
+    #[inline]
+    fn refutes(&mut self, moves: &Moves, end: usize, nimbers: &Nimbers) -> bool {
+        while self.asked.is_none_or(|k| self.known.is(k).is_none()) {
+            if self.seen == end {
+                return false;
+            }
+            let (mut sum, mut unknown, mut last, mut cost) = (0, 0, Known::default(), 0);
+            for term in moves.get(self.seen) {
+                let entry = nimbers.get(term.part);
+                if let Some(value) = entry.value() {
+                    sum ^= value;
+                } else {
+                    (unknown, last) = (unknown + 1, entry);
+                    cost += weight(term);
+                }
+            }
+            let index = self.seen;
+            match self.asked {
+                _ if unknown == 0 && sum >= Known::SMALL => self.large.push(sum),
+                _ if unknown == 0 => self.known.rule_out(sum),
+                Some(k) if unknown == 1 && last.is(k ^ sum).is_some() => {
+                    self.open.push(Open { cost: cost | 1 << 63, index });
+                }
+                Some(k) if unknown == 1 => {
+                    self.open.push(Open { cost: last.discount(cost, k ^ sum), index })
+                }
+                _ => self.open.push(Open { cost, index }),
+            }
+            self.seen += 1;
+        }
+        true
+    }
+}
+
 impl Search {
     /// The Grundy value of a sum of parts.
     pub(super) fn grundy(&mut self, terms: &[Term]) -> Result<u32, Halt> {
         terms
             .iter()
-            .try_fold(0, |sum, term| Ok(sum ^ self.answer((term.part, None))?.0 & !Known::EXACT))
+            .try_fold(0, |sum, term| Ok(sum ^ self.answer((term.part, None))?.value().unwrap_or(0)))
     }
 
     /// Whether a sum of parts is a loss for the player to move.
@@ -79,12 +90,12 @@ impl Search {
     }
 
     fn known(&self, part: Part) -> Known {
-        self.nimbers.get(&part).copied().unwrap_or_default()
+        self.nimbers.get(part)
     }
 
     /// Learns enough about a part to answer the task.
     fn learn(&mut self, (part, asked): Task, depth: u32) -> Result<Known, Unwind<Task>> {
-        let mut known = self.known(part);
+        let known = self.known(part);
         if known.value().is_some() || asked.is_some_and(|k| known.is(k).is_some()) {
             return Ok(known);
         }
@@ -92,38 +103,19 @@ impl Search {
             return Err(Unwind::Deep((part, asked)));
         }
         let asked = asked.filter(|&k| k < Known::SMALL);
-        let moves = self.moves(part, Player::Left)?;
-        let mut open = Vec::with_capacity(moves.len());
-        // The values of the options that are settled, and large.
-        let mut large = Vec::new();
-        let mut refuted = false;
-        for (index, terms) in moves.iter().enumerate() {
-            let (mut sum, mut unknown, mut last, mut cost) = (0, 0, Known::default(), 0);
-            for term in terms {
-                let entry = self.known(term.part);
-                if let Some(value) = entry.value() {
-                    sum ^= value;
-                } else {
-                    (unknown, last) = (unknown + 1, entry);
-                    cost += weight(term);
-                }
-            }
-            match asked {
-                _ if unknown == 0 && sum >= Known::SMALL => large.push(sum),
-                _ if unknown == 0 => known.rule_out(sum),
-                Some(k) if unknown == 1 && last.is(k ^ sum).is_some() => {
-                    open.push(Open { cost: cost | 1 << 63, index });
-                }
-                Some(k) if unknown == 1 => {
-                    open.push(Open { cost: last.discount(cost, k ^ sum), index })
-                }
-                _ => open.push(Open { cost, index }),
-            }
-            refuted = asked.is_some_and(|k| known.is(k).is_some());
-            if refuted {
-                break;
-            }
-        }
+        self.check_memory()?;
+        let mut survey =
+            Survey { asked, known, seen: 0, open: Vec::with_capacity(48), large: Vec::new() };
+        let nimbers = &self.nimbers;
+        // Each option is looked up one step late, when its slots have come from memory.
+        let moves = self.kernel.moves_until(part, &mut self.meter, |moves| {
+            let last = moves.len() - 1;
+            moves.get(last).iter().for_each(|term| nimbers.prefetch(term.part));
+            survey.refutes(moves, last, nimbers)
+        })?;
+        let refuted = survey.refutes(&moves, moves.len(), nimbers);
+        let Survey { mut known, mut open, mut large, .. } = survey;
+
         if !refuted {
             open.sort_unstable_by_key(|open| (open.cost, open.index));
             large.sort_unstable();
@@ -140,7 +132,7 @@ impl Search {
                 if reached {
                     known.rule_out(k);
                 } else if !first {
-                    known = Known(Known::EXACT | k);
+                    known = Known::exactly(k);
                 }
                 if reached == first {
                     break;
@@ -156,7 +148,7 @@ impl Search {
         let unknown = |term: &&Term| terms.len() == 1 || self.known(term.part).value().is_none();
         let largest = terms.iter().filter(unknown).max_by_key(|term| weight(term));
         for term in terms.iter().filter(|&term| largest.is_none_or(|l| !std::ptr::eq(l, term))) {
-            k ^= self.learn((term.part, None), depth)?.0 & !Known::EXACT;
+            k ^= self.learn((term.part, None), depth)?.value().unwrap_or(0);
         }
         let Some(largest) = largest else { return Ok(k == 0) };
         Ok(self.learn((largest.part, Some(k)), depth)?.is(k) == Some(true))
@@ -165,5 +157,5 @@ impl Search {
 
 /// A guess at the work that a part takes.
 fn weight(term: &Term) -> u64 {
-    u64::from(term.mobility[0].saturating_add(term.cells).min(1 << 16)).pow(2)
+    u64::from(term.mobility[0].saturating_add(term.cells).min(1 << 12)).pow(3)
 }

@@ -2,6 +2,7 @@
 
 mod forms;
 mod grundy;
+mod nimbers;
 mod retrograde;
 mod sums;
 mod whole;
@@ -44,7 +45,7 @@ pub(crate) struct Search {
     pub kernel: Kernel,
     pub meter: Meter,
     pub forms: Forms,
-    nimbers: FxHashMap<Part, grundy::Known>,
+    nimbers: nimbers::Nimbers,
     values: FxHashMap<Part, Value>,
     sums: sums::Table,
     /// The fates of whole positions, and where there are cycles how long the game then lasts.
@@ -64,7 +65,7 @@ impl Search {
             shape,
             meter: Meter::new(&Budget::default()),
             forms: Forms::new(),
-            nimbers: FxHashMap::default(),
+            nimbers: nimbers::Nimbers::default(),
             values: FxHashMap::default(),
             sums: sums::Table::default(),
             fates: FxHashMap::default(),
@@ -105,12 +106,16 @@ impl Search {
         }
     }
 
-    fn moves(&mut self, part: Part, player: Player) -> Result<Moves, Halt> {
-        let tables =
-            table_bytes(&self.nimbers) + table_bytes(&self.values) + table_bytes(&self.fates);
+    /// Fails if the tables have outgrown the budget.
+    fn check_memory(&mut self) -> Result<(), Halt> {
+        let tables = self.nimbers.bytes() + table_bytes(&self.values) + table_bytes(&self.fates);
         self.meter.held =
             (tables + self.sums.bytes() + self.kernel.bytes()) as u64 + self.forms.bytes();
-        self.meter.fits(0)?;
+        self.meter.fits(0)
+    }
+
+    fn moves(&mut self, part: Part, player: Player) -> Result<Moves, Halt> {
+        self.check_memory()?;
         self.kernel.moves(part, player, &mut self.meter)
     }
 

@@ -109,6 +109,34 @@ fn the_outcome_search_agrees_with_values_on_larger_boards() {
 }
 
 #[test]
+fn random_tiles_get_the_same_values_from_both_kernels() {
+    let (mut rng, budget) = (Rng::with_seed(5), Budget::default());
+    let tiles =
+        [".", "..", "./.", ".?.", "../.?", ".?/?.", "...", "?./..", "./?/?/?/?/?/.", ".??????."];
+    let sizes = [(6, 8), (7, 7), (8, 6), (5, 9), (3, 16), (16, 3), (7, 6), (1, 20)];
+    let mut large = 0;
+    for round in 0..200 {
+        let mut rules = "board 1 x 1".to_owned();
+        for player in if round % 3 == 0 { ["Left ", "Right "] } else { ["", ""] } {
+            let tile = rng.choice(tiles).unwrap();
+            let turned = if rng.bool() { " turned" } else { "" };
+            rules +=
+                &format!("\n{player}move \"{tile}\" -> \"{}\"{turned}", tile.replace('.', "#"));
+        }
+        let size = rng.choice(sizes).unwrap();
+        let (game, grid) = (game(&rules, &[]), random::grid(&mut rng, size, "..###"));
+        let mut options = Options::default();
+        (options.value, options.moves, options.cutting) = (Effort::Full, Effort::Skip, false);
+        let tiled = ask(&game, &grid, &options, &budget).unwrap();
+        (options.tiles, options.pairing) = (false, false);
+        let general = ask(&game, &grid, &options, &budget).unwrap();
+        assert_eq!((tiled.fates, &tiled.value), (general.fates, &general.value), "{grid}\n{rules}");
+        large += usize::from(matches!(tiled.value, Some(BoardValue::Grundy(2..))));
+    }
+    assert!(large > 10, "{large}");
+}
+
+#[test]
 fn best_moves_keep_the_fate_and_end_a_won_game() {
     let (mut rng, budget) = (Rng::with_seed(4), Budget::default());
     let mut won = 0;

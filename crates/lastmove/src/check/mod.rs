@@ -85,7 +85,8 @@ pub struct Counterexample {
     pub start: Option<Vec<BigInt>>,
     /// Whether it is known to be the least, by sum and then lexicographically.
     pub least: bool,
-    /// Set if the claim's quantifiers without an end could be tried only up to this value.
+    /// Set if an earlier position may be a counterexample too: there the claim's quantifiers
+    /// without an end could be tried only up to this value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quantified_up_to: Option<u64>,
 }

@@ -238,7 +238,7 @@ pub fn check(game: &Game, check: &Check) -> Vec<String> {
         lines.extend(
             wrong
                 .quantified_up_to
-                .map(|bound| format!("The claim's quantifiers were tried up to {bound}.")),
+                .map(|bound| format!("There may be an earlier one: the claim's quantifiers were tried only up to {bound}.")),
         );
     }
     lines.extend(check.stopped.map(|stop| sentence(&format!("the search stopped because {stop}"))));

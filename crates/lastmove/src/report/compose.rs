@@ -127,7 +127,8 @@ impl Author<'_> {
             Kind::Board => "",
         };
         if self.game.kind() != Kind::Board {
-            self.blocks.extend(picture.map(|picture| Block::Figure(picture, caption.into())));
+            self.blocks
+                .extend(picture.map(|picture| Block::Figure(picture.into(), caption.into())));
         }
         let first: Vec<Text> = solution
             .first_losing
@@ -194,8 +195,9 @@ impl Author<'_> {
                 (_, Some(cut)) => format!("{} never moves across a cut.", cut.player),
                 _ => "The board at the start.".to_owned(),
             };
-            self.blocks
-                .extend(answer.picture().map(|picture| Block::Figure(picture, caption.into())));
+            self.blocks.extend(
+                answer.picture().map(|picture| Block::Figure(picture.into(), caption.into())),
+            );
         }
         self.paragraphs(&[Topic::Termination, Topic::Limit]);
     }
@@ -244,7 +246,7 @@ impl Author<'_> {
             let caption = Text::from(
                 "This automaton ends in a double circle exactly for the losing positions. ",
             ) + reading;
-            self.blocks.push(Block::Figure(automaton, caption));
+            self.blocks.push(Block::Figure(automaton.into(), caption));
         } else if solution.losing.is_none() {
             self.say(Text::from("This automaton accepts exactly the losing positions. ") + reading);
             self.blocks.push(Block::Listing(automaton.to_text(false)));

@@ -95,7 +95,7 @@ pub(super) enum Block {
     /// A theorem or a conjecture, set off from the rest.
     Statement(Vec<Text>),
     /// A picture and its caption.
-    Figure(Picture, Text),
+    Figure(Box<Picture>, Text),
     /// The first row is the header.
     Table(Vec<Vec<String>>),
     Listing(String),

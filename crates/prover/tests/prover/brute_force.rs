@@ -59,12 +59,11 @@ pub fn disagreement(game: &Game, solution: &Solution, table: &Table) -> Option<S
     None
 }
 
-/// The moves that the interpreter allows: rule, variables and new position.
-pub fn moves(
-    game: &Game,
-    position: &[BigInt],
-    mover: Player,
-) -> Result<Vec<(usize, Vec<BigInt>, Vec<BigInt>)>, Error> {
+/// A rule, its variables and the new position.
+pub type Move = (usize, Vec<BigInt>, Vec<BigInt>);
+
+/// The moves that the interpreter allows.
+pub fn moves(game: &Game, position: &[BigInt], mover: Player) -> Result<Vec<Move>, Error> {
     let (piles, budget, mut moves) = (game.piles().unwrap(), Budget::default(), Vec::new());
     if matches!(piles.standing(position, &budget)?, lastmove_rules::Standing::Open) {
         piles.each_move(position, mover, &budget, &mut |step| {

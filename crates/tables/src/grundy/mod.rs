@@ -2,6 +2,7 @@
 
 mod rays;
 mod search;
+mod sets;
 
 use lastmove_rules::{Budget, Cond, Diagnostic, Error, Expr, Game, Piles, Verdict};
 use num_bigint::BigInt;

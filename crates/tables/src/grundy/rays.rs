@@ -1,32 +1,30 @@
 //! Grundy values where every move is a fixed step or a ray that raises no pile.
 //!
-//! Each line in the direction of a ray keeps the set of values that can be reached along it, as
-//! bits. A cell's value is the first bit that is clear in all its lines; the search starts after
-//! the longest prefix that one of them has full, and reads 512 bits at a time. Columns are taken
-//! in strips so that their sets stay in cache. Time is at most cells x values / 512.
+//! Each line in the direction of a ray keeps the set of values that can be reached along it. A
+//! cell's value is the least that is in none of its lines' sets. Columns are taken in strips so
+//! that their sets stay in cache. Time is at most cells x values / 512, and often linear in the cells.
 
 use lastmove_rules::{Error, Game, Standing};
 
 use super::ABSENT;
+use super::sets::Sets;
 use crate::Options;
 use crate::linear::Shift;
 use crate::machine::{Machine, Numbers};
 use crate::meter::Meter;
 use crate::shape::{PILES, Shape, advance};
 use crate::sieve::{LineMap, Plan};
-use crate::simd::{self, Block, Kernel, WORDS};
+use crate::simd::{self, Block, Kernel};
 use crate::word::Cuts;
 
 /// The columns of a strip.
 const STRIP: i64 = 128;
 
-/// The values that a block holds.
-const VALUES: usize = 64 * WORDS;
+/// The line that holds the values that fixed steps reach from the current cell.
+const LOOSE: usize = 0;
 
-/// A block of a set, in one cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Bits([u64; WORDS]);
+/// Where the lines of a row end, and how many they are.
+type Wrap = (usize, usize);
 
 /// The lines in one direction.
 struct Family {
@@ -48,8 +46,8 @@ pub(super) struct Rays<'a> {
     /// Steps to cells whose values are looked up, each with the family to whose line they go.
     lookups: Vec<(Vec<i64>, Option<usize>)>,
     lines: usize,
-    /// The blocks of one set.
-    blocks: usize,
+    /// The most moves that a cell has, which no value passes.
+    moves: usize,
 }
 
 /// Takes the first position of some cells of a row, and their values.
@@ -68,16 +66,15 @@ impl<'a> Rays<'a> {
         let Some(shifts) = plan.and_then(|plan| plan.shifts()) else { return Ok(None) };
         let machine = Machine::new(game, options)?;
         let (families, lookups, simd) = (Vec::new(), Vec::new(), options.simd);
-        let mut rays = Rays { machine, shape, simd, families, lookups, lines: 1, blocks: 0 };
+        let mut rays = Rays { machine, shape, simd, families, lookups, lines: 1, moves: 0 };
         let Some(moves) = shifts.into_iter().try_fold(0, |sum, shift| Some(sum + rays.add(shift)?))
         else {
             return Ok(None);
         };
         meter.foresee(shape.cells.saturating_mul(20))?;
-        // No value passes the number of moves, and the last block must never fill up.
-        rays.blocks = moves / VALUES + 1 + usize::from(moves % VALUES == VALUES - 1);
+        rays.moves = moves;
         let table = if rays.lookups.is_empty() { 0 } else { 4 * u128::from(shape.cells) };
-        let sets = rays.lines as u128 * (4 + 64 * rays.blocks as u128);
+        let sets = Sets::bytes(rays.lines, moves);
         Ok((moves < 1 << 31 && meter.budget.fits(held + table + sets).is_ok()).then_some(rays))
     }
 
@@ -111,21 +108,16 @@ impl<'a> Rays<'a> {
     /// Hands every cell's value to `sink`, in no fixed order.
     pub fn run(&self, meter: &mut Meter, sink: Sink) -> Result<(), Error> {
         let cells = if self.lookups.is_empty() { 0 } else { self.shape.cells as usize };
-        let blocks = self.lines * self.blocks;
-        let mut sets = Vec::with_capacity(blocks);
-        while sets.len() < blocks {
-            let more = (blocks - sets.len()).min(1 << 14);
-            sets.resize(sets.len() + more, Bits::default());
-            meter.spend(20 * more as u64)?;
-        }
+        let mut lines = vec![LOOSE; self.families.len()];
+        lines.extend(self.lookups.iter().any(|lookup| lookup.1.is_none()).then_some(LOOSE));
         let pass = Pass {
             rays: self,
+            sets: Sets::new(self.lines, self.moves, meter)?,
             meter,
             sink,
-            sets,
-            full: vec![0; self.lines],
             table: vec![0; cells],
-            lines: vec![0; self.families.len()],
+            lines,
+            wraps: vec![(0, 0); self.families.len()],
             loose: Vec::new(),
         };
         simd::run(self.simd, pass)
@@ -136,14 +128,13 @@ struct Pass<'a, 'b> {
     rays: &'a Rays<'a>,
     meter: &'a mut Meter<'b>,
     sink: Sink<'a>,
-    /// The sets of all lines. Line 0 holds the values that fixed steps reach from this cell.
-    sets: Vec<Bits>,
-    /// For each line, how many of its first blocks are full.
-    full: Vec<u32>,
+    sets: Sets,
     /// The values so far, if some are looked up.
     table: Vec<u32>,
-    /// The current cell's line in each family, and the values in line 0.
+    /// The current cell's line in each family, and then the loose line if there are fixed steps.
     lines: Vec<usize>,
+    wraps: Vec<Wrap>,
+    /// The values in the loose line.
     loose: Vec<u32>,
 }
 
@@ -196,91 +187,90 @@ impl Pass<'_, '_> {
     ) -> Result<(), Error> {
         let (rays, axis) = (self.rays, cell.len() - 1);
         let width = rays.shape.max[axis] as usize + 1;
-        // Along a row, each family's line goes up by one, and wraps if the lines lie in the row.
-        let mut wraps = vec![(usize::MAX, 0); rays.families.len()];
-        for ((line, wrap), family) in self.lines.iter_mut().zip(&mut wraps).zip(&rays.families) {
-            *line = family.first
+        for (index, family) in rays.families.iter().enumerate() {
+            self.wraps[index] = (usize::MAX, 0);
+            self.lines[index] = family.first
                 + family.map.as_ref().map_or_else(
                     || {
                         let period = width.min(family.step[axis] as usize);
-                        *wrap = (family.first + (row + 1) * period, period);
+                        self.wraps[index] = (family.first + (row + 1) * period, period);
                         row * period + cell[axis] as usize % period
                     },
                     |map| map.line(cell),
                 );
         }
+        if rays.lookups.is_empty() && open.count_ones() as usize == values.len() {
+            match rays.families.len() {
+                2 => return self.fill_open::<B, 2>(values),
+                3 => return self.fill_open::<B, 3>(values),
+                4 => return self.fill_open::<B, 4>(values),
+                _ => {}
+            }
+        }
         for (offset, value) in values.iter_mut().enumerate() {
-            if !rays.lookups.is_empty() {
-                self.look_up(cell);
-            }
-            let mut work = 20 + 10 * rays.lookups.len();
+            self.look_up(cell);
+            let mut read = 0;
             if open >> offset & 1 == 1 {
-                *value = self.mex::<B>(&mut work);
+                (*value, read) = self.sets.mex::<B>(&self.lines);
             }
-            for (index, family) in rays.families.iter().enumerate() {
+            for (&line, family) in self.lines.iter().zip(&rays.families) {
                 if family.adjacent && *value != ABSENT {
-                    self.insert(self.lines[index], *value);
+                    self.sets.insert(line, *value);
                 }
-                let (line, (end, period)) = (&mut self.lines[index], wraps[index]);
-                *line = if *line + 1 == end { end - period } else { *line + 1 };
             }
+            step_along(&mut self.lines, &self.wraps);
             if !rays.lookups.is_empty() {
                 self.table[row * width + cell[axis] as usize] = *value;
                 while let Some(loose) = self.loose.pop() {
-                    self.sets[loose as usize / VALUES] = Bits::default();
+                    self.sets.clear_around(LOOSE, loose);
                 }
             }
             cell[axis] += 1;
-            self.meter.spend(work as u64)?;
+            self.meter.spend((20 + 10 * rays.lookups.len() + read * self.lines.len()) as u64)?;
         }
         Ok(())
     }
 
+    /// [`Pass::fill`] where all cells are open and all moves are `N` rays from the next cell on.
+    #[inline(always)]
+    fn fill_open<B: Block, const N: usize>(&mut self, values: &mut [u32]) -> Result<(), Error> {
+        let mut lines: [usize; N] = std::array::from_fn(|index| self.lines[index]);
+        let wraps: [Wrap; N] = std::array::from_fn(|index| self.wraps[index]);
+        let (sets, mut work) = (&mut self.sets, 0);
+        for value in values {
+            let (mex, read) = sets.mex::<B>(&lines);
+            for line in lines {
+                sets.insert(line, mex);
+            }
+            step_along(&mut lines, &wraps);
+            (*value, work) = (mex, work + 10 + read * N);
+        }
+        Ok(self.meter.spend(work as u64)?)
+    }
+
     /// Adds to this cell's lines the values that come within its reach by a longer step.
+    #[inline(always)]
     fn look_up(&mut self, cell: &[i64]) {
-        let mut target = [0; PILES];
         for (step, family) in &self.rays.lookups {
+            let mut target = [0; PILES];
             target.iter_mut().zip(cell).zip(step).for_each(|((t, c), s)| *t = c - s);
             let index = self.rays.shape.index(&target[..cell.len()]);
             match (index.map_or(ABSENT, |index| self.table[index as usize]), family) {
                 (ABSENT, _) => {}
-                (value, Some(family)) => self.insert(self.lines[*family], value),
+                (value, Some(family)) => self.sets.insert(self.lines[*family], value),
                 (value, None) => {
-                    self.insert(0, value);
+                    self.sets.insert(LOOSE, value);
                     self.loose.push(value);
                 }
             }
         }
     }
+}
 
-    #[inline(always)]
-    fn insert(&mut self, line: usize, value: u32) {
-        let (set, value) = (line * self.rays.blocks, value as usize);
-        let word = &mut self.sets[set + value / VALUES].0[value / 64 % WORDS];
-        *word |= 1 << (value % 64);
-        if *word == u64::MAX {
-            while self.sets[set + self.full[line] as usize].0 == [u64::MAX; WORDS] {
-                self.full[line] += 1;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn mex<B: Block>(&self, work: &mut usize) -> u32 {
-        let mut block = self.lines.iter().map(|&line| self.full[line]).max().unwrap_or(0) as usize;
-        loop {
-            let mut union = B::load(&self.sets[block].0);
-            for line in &self.lines {
-                union = union.or(B::load(&self.sets[line * self.rays.blocks + block].0));
-            }
-            *work += 1 + self.lines.len();
-            if union.gaps() != 0 {
-                let (index, union) = (union.gaps().trailing_zeros(), union.words());
-                return (block * VALUES) as u32
-                    + 64 * index
-                    + union[index as usize].trailing_ones();
-            }
-            block += 1;
-        }
+/// Along a row, each family's line goes up by one, and wraps if the lines lie in the row.
+#[inline(always)]
+fn step_along(lines: &mut [usize], wraps: &[Wrap]) {
+    for (line, &(end, period)) in lines.iter_mut().zip(wraps) {
+        *line = if *line + 1 == end { end - period } else { *line + 1 };
     }
 }

@@ -77,6 +77,19 @@ fn values_beyond_a_block_and_columns_beyond_a_strip() {
 }
 
 #[test]
+fn values_beyond_a_word_of_the_index() {
+    let game = game("piles a, b\nmove (a - k, b) for k in 1..a\nmove (a, b - k) for k in 1..b");
+    for max in [[5, 8192], [8191, 0], [4095, 2]] {
+        for options in [options(|_| {}), options(|o| o.simd = false)] {
+            let table = GrundyTable::compute(&game, &max, &options, &Budget::default()).unwrap();
+            for cell in cells(&max) {
+                assert_eq!(table.value(&cell), Some((cell[0] ^ cell[1]) as u32), "{cell:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn games_without_values_are_refused() {
     for (rules, cause) in [
         ("move n - 1\nplay misere", "normal play"),
