@@ -17,7 +17,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::boxes::{Shape, cells, exact};
 use crate::conjecture::CHECKED_CELLS;
-use crate::guess::{Hints, Labelled, Part, Sample, Witness, candidates, learn, spread};
+use crate::guess::{
+    Hints, Labelled, Part, Sample, Witness, candidates, learn, repeating, repeats, spread,
+};
 use crate::lower::Lowering;
 use crate::obstacle::{Attempt, Obstacle, optional};
 use crate::prove::{
@@ -232,6 +234,13 @@ impl<'a> Search<'a> {
             fates.map(|(mover, fate)| Part::new(table, mover, fate)).collect();
         let allowance = (LEAST_ALLOWANCE << round.min(4)) + table.work() / 16;
 
+        if let Some(sets) = self.periodic(&parts, side)?
+            && self.bears_out(&parts, &sets)?
+            && let Some(theorem) = self.attempt(&Guess::Learned(sets), 4 * allowance)?
+        {
+            return Ok(Some(theorem));
+        }
+
         for (guess, had) in std::mem::take(&mut self.pending) {
             let sets = self.limits.within(had, || self.sets(&guess));
             if let Some(sets) = optional(sets, self.budget)?
@@ -263,6 +272,15 @@ impl<'a> Search<'a> {
         self.write_all(&parts, round, allowance)
     }
 
+    /// The sets that go on as the table does, if it repeats along every pile.
+    fn periodic(&self, parts: &[Part<'_>], side: u64) -> Result<Option<Vec<Automaton>>, Error> {
+        let Some(repeats) = self.home.as_base().and_then(|_| repeats(parts, side)) else {
+            return Ok(None);
+        };
+        let sets = parts.iter().map(|part| repeating(part, &repeats, self.home, self.limits));
+        optional(sets.collect(), self.budget)
+    }
+
     fn learn_all(
         &self,
         numeration: Numeration,
@@ -290,7 +308,8 @@ impl<'a> Search<'a> {
         Ok(Some(sets))
     }
 
-    /// Whether the sets agree with the witnesses, and have as many members in the box as the table.
+    /// Whether the sets agree with the witnesses, and with the count and a spread of the
+    /// members in the table.
     fn bears_out(&self, parts: &[Part<'_>], sets: &[Automaton]) -> Result<bool, Error> {
         let contains = sets[0].tester();
         if self.witnesses.iter().any(|(position, lost)| contains(position) != *lost) {
@@ -301,6 +320,11 @@ impl<'a> Search<'a> {
             let tally = set.tally(&vec![BigUint::ZERO; high.len()], &high, None, self.limits);
             if optional(tally.map_err(Obstacle::from), self.budget)?
                 .is_none_or(|tally| tally.count != part.count.into())
+            {
+                return Ok(false);
+            }
+            let contains = set.tester();
+            if !spread(&|visit| part.each(visit), part.count).iter().all(|member| contains(member))
             {
                 return Ok(false);
             }

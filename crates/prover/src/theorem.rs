@@ -65,11 +65,6 @@ impl Theorem {
         Some(&self.induction.as_ref()?.terminations[self.side(winner)].rank)
     }
 
-    /// The same in a sentence.
-    pub fn why_play_ends(&self, winner: Player) -> Option<String> {
-        Some(self.induction.as_ref()?.terminations[self.side(winner)].explain())
-    }
-
     fn natural(&self, position: &[BigInt]) -> Option<Vec<BigUint>> {
         let piles = (position.len() == self.piles.names.len()).then_some(position)?;
         piles.iter().map(BigInt::to_biguint).collect()

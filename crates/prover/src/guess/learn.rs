@@ -58,7 +58,7 @@ impl Tree {
 }
 
 /// What a block adds to the hash of its parent. An empty block has the hash 0 and adds nothing.
-fn mix(hash: u64, letter: u64) -> u64 {
+pub(super) fn mix(hash: u64, letter: u64) -> u64 {
     if hash == 0 {
         return 0;
     }

@@ -1,7 +1,8 @@
-//! Guesses from a table: automata in likely numerations, and formulas.
+//! Guesses from a table: periods, automata in likely numerations, and formulas.
 
 mod learn;
 mod numerations;
+mod periods;
 mod words;
 
 use lastmove_rules::{Fate, Player};
@@ -9,6 +10,7 @@ use lastmove_tables::{Cell, Table};
 
 pub(crate) use learn::{Sample, learn};
 pub(crate) use numerations::{Hints, candidates};
+pub(crate) use periods::{repeating, repeats};
 pub(crate) use words::{Labelled, Witness, spread};
 
 /// The positions of a table that hold one fate for one mover. Unsettled ones count as draws.

@@ -24,6 +24,17 @@ use crate::theorem::{Induction, Theorem};
 const MOST_CASES: usize = 12;
 const SAMPLE: usize = 48;
 
+const SECOND_PLAN_WORK: u64 = 1 << 24;
+
+/// How much a reader has to take in, in characters. What is left to the reader counts as long.
+fn length(cases: &[Case]) -> usize {
+    let length = |case: &Case| {
+        let values = case.values.as_ref().map(|values| values.iter().map(String::len).sum());
+        12 + values.unwrap_or(LONGEST_CLAIM) + case.when.as_ref().map_or(LONGEST_CLAIM, String::len)
+    };
+    cases.iter().map(length).sum()
+}
+
 /// One rule's moves that win and bring the end nearer.
 struct Choice<'a> {
     rule: &'a Rule,
@@ -36,7 +47,6 @@ struct Choice<'a> {
 pub(super) struct Planner<'a> {
     theorem: &'a Theorem,
     describer: &'a Describer<'a>,
-    library: &'a Library,
     choices: Vec<Choice<'a>>,
     /// The won positions that need a move.
     won: Automaton,
@@ -48,7 +58,6 @@ impl<'a> Planner<'a> {
         induction: &'a Induction,
         side: usize,
         describer: &'a Describer<'a>,
-        library: &'a Library,
     ) -> Attempt<Self> {
         let scope = describer.scope;
         let (limits, termination) = (scope.limits, &induction.terminations[side]);
@@ -94,13 +103,26 @@ impl<'a> Planner<'a> {
                 .widened(&results, limits)?;
             choices.push(Choice { rule, moves, lowered, named });
         }
-        Ok(Planner { theorem, describer, library, choices, won })
+        Ok(Planner { theorem, describer, choices, won })
     }
 
     /// The cases, in the order in which they are to be read.
-    pub(super) fn plan(&self, with_conditions: bool) -> Attempt<Vec<Case>> {
+    pub(super) fn plan(&self, library: &Library, with_conditions: bool) -> Attempt<Vec<Case>> {
         let Scope { limits, budget, .. } = *self.describer.scope;
-        let mut cases = match optional(self.explicit(), budget)? {
+        let cases = self.plan_from(library, with_conditions)?;
+        let has_division =
+            |case: &Case| case.values.iter().flatten().any(|v| v.contains(['%', '/']));
+        if !with_conditions || cases.len() <= 2 || !cases.iter().any(has_division) {
+            return Ok(cases);
+        }
+        let plainer = limits.within(SECOND_PLAN_WORK, || self.plan_from(&library.linear(), true));
+        let plainer = optional(plainer, budget)?.filter(|other| length(other) < length(&cases));
+        Ok(plainer.unwrap_or(cases))
+    }
+
+    fn plan_from(&self, library: &Library, with_conditions: bool) -> Attempt<Vec<Case>> {
+        let Scope { limits, budget, .. } = *self.describer.scope;
+        let mut cases = match optional(self.explicit(library), budget)? {
             Some(cases) => cases,
             None => {
                 let open = |choice: &Choice<'_>| {
@@ -154,7 +176,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Cases whose moves have a formula for every variable, each with where it wins.
-    fn explicit(&self) -> Attempt<Vec<(Case, Automaton)>> {
+    fn explicit(&self, library: &Library) -> Attempt<Vec<(Case, Automaton)>> {
         let scope = self.describer.scope;
         let (mut rest, mut cases) = (self.won.clone(), Vec::new());
         while !rest.is_empty() {
@@ -162,7 +184,7 @@ impl<'a> Planner<'a> {
             let mut best: Option<(usize, &Choice<'_>, Vec<String>)> = None;
             for choice in &self.choices {
                 if let Some((count, values)) =
-                    self.fit(choice, &sample, best.as_ref().map_or(0, |best| best.0))?
+                    self.fit(library, choice, &sample, best.as_ref().map_or(0, |best| best.0))?
                 {
                     best = Some((count, choice, values));
                 }
@@ -223,6 +245,7 @@ impl<'a> Planner<'a> {
     /// Formulas for a rule's variables, one after another, if they win in more than `least` positions.
     fn fit(
         &self,
+        library: &Library,
         choice: &Choice<'_>,
         sample: &[Vec<i64>],
         least: usize,
@@ -265,7 +288,7 @@ impl<'a> Planner<'a> {
                 .iter()
                 .map(|(position, values)| Example { position, values: values.clone() })
                 .collect();
-            let Some((witness, _)) = self.library.fit(&examples) else { return Ok(None) };
+            let Some((witness, _)) = library.fit(&examples) else { return Ok(None) };
             for (position, tuples) in &mut options {
                 tuples.retain(|tuple| tuple[variable] == witness.value(position));
             }

@@ -1,6 +1,7 @@
 //! The winning strategy as a few proved cases, and the argument that a student could hand in.
 
 mod cases;
+mod separation;
 mod spell;
 mod witness;
 mod words;
@@ -8,12 +9,15 @@ mod words;
 use lastmove_rules::Player;
 
 use crate::describe::Describer;
-use crate::obstacle::{Attempt, Obstacle};
+use crate::obstacle::{Attempt, Obstacle, optional};
 use crate::prove::movers;
 use crate::theorem::Theorem;
 
 /// The longest claim that a reader is asked to test before moving.
 const LONGEST_CLAIM: usize = 100;
+
+/// The work that it may take to explain why one rule leaves the losing set.
+const REASON_WORK: u64 = 1 << 20;
 
 /// One move that a strategy uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,14 +71,23 @@ pub(crate) fn find(
     for (side, &player) in movers(&theorem.game).iter().enumerate() {
         plans.push((
             player,
-            cases::Planner::new(theorem, induction, side, describer, &library)?.plan(simple)?,
+            cases::Planner::new(theorem, induction, side, describer)?.plan(&library, simple)?,
         ));
     }
     let writer = words::Writer::new(theorem);
     let sentences = plans.iter().flat_map(|(player, cases)| writer.plan(*player, cases)).collect();
     let plain = !theorem.game.partizan && theorem.fates[0].draws.is_empty();
     let argument = match losing.filter(|_| plain) {
-        Some(losing) => writer.argument(losing, &plans[0].1, &induction.terminations[0])?,
+        Some(losing) => {
+            let scope = describer.scope;
+            let separator = separation::Separator::new(theorem, scope, &library.moduli);
+            let mut reasons = Vec::new();
+            for rule in &induction.rules {
+                let reason = scope.limits.within(REASON_WORK, || separator.reason(rule));
+                reasons.push((rule.index, optional(reason, scope.budget)?));
+            }
+            writer.argument(losing, &reasons, &plans[0].1, &induction.terminations[0])?
+        }
         None => Vec::new(),
     };
     Ok(Strategy { plans, sentences, argument })

@@ -203,7 +203,13 @@ impl Speller {
             Cond::Bool(holds) => holds.to_string(),
             Cond::Not(part) => format!("not ({})", self.condition(part)),
             Cond::And(parts) => joined(parts, " and "),
-            Cond::Or(parts) => joined(parts, " or "),
+            Cond::Or(parts) => {
+                let bracketed = |part: &Cond| match part {
+                    Cond::And(_) => format!("({})", self.condition(part)),
+                    _ => inner(part),
+                };
+                parts.iter().map(bracketed).collect::<Vec<_>>().join(" or ")
+            }
             Cond::Compare(how, x, y) => {
                 let sign = match how {
                     Comparison::Eq => "==",

@@ -37,7 +37,7 @@ pub(super) struct Witness {
     constant: i64,
 }
 
-fn dot(form: &[i64], position: &[i64]) -> i64 {
+pub(super) fn dot(form: &[i64], position: &[i64]) -> i64 {
     form.iter().zip(position).map(|(c, n)| c * n).sum()
 }
 
@@ -85,14 +85,17 @@ impl Witness {
 }
 
 /// The terms for one game.
+#[derive(Clone)]
 pub(super) struct Library {
     width: usize,
-    moduli: Vec<i64>,
+    pub(super) moduli: Vec<i64>,
     numeration: Numeration,
+    /// How many of the families are used.
+    families: usize,
 }
 
 /// The forms with at most `most` piles, each with a coefficient from `factors`; the shortest first.
-fn forms(width: usize, factors: &[i64], most: usize) -> Vec<Vec<i64>> {
+pub(super) fn forms(width: usize, factors: &[i64], most: usize) -> Vec<Vec<i64>> {
     let mut forms = vec![vec![0; width]];
     for pile in 0..width {
         for index in 0..forms.len() {
@@ -116,7 +119,12 @@ impl Library {
         let mut moduli: Vec<i64> = own.take(6).chain(2..=4).collect();
         moduli.sort_unstable();
         moduli.dedup();
-        Library { width, moduli, numeration }
+        Library { width, moduli, numeration, families: 4 }
+    }
+
+    /// The linear terms alone. They take more cases, but each is plainer.
+    pub(super) fn linear(&self) -> Library {
+        Library { families: 1, ..self.clone() }
     }
 
     fn family(&self, index: usize) -> Vec<Term> {
@@ -178,7 +186,7 @@ impl Library {
     pub(super) fn fit(&self, examples: &[Example<'_>]) -> Option<(Witness, usize)> {
         let mut best: Option<(Witness, usize)> = None;
         let mut votes: FxHashMap<i64, usize> = FxHashMap::default();
-        for family in 0..4 {
+        for family in 0..self.families {
             let plain = [(None, 1)].into_iter();
             let lowered = (0..self.width).filter(|_| family > 0).map(|pile| (Some(pile), -1));
             let shapes: Vec<_> =

@@ -3,6 +3,7 @@
 use lastmove_rules::{Cond, Move, Player};
 
 use super::Case;
+use super::separation::Reason;
 use super::spell::Speller;
 use crate::obstacle::Attempt;
 use crate::prove::Termination;
@@ -100,7 +101,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Why one rule never leads from a losing position to another.
-    fn leaves(&self, rule: &Move, losing: &str, claim: &Cond) -> String {
+    fn leaves(&self, rule: &Move, reason: Option<&Reason>, losing: &str, claim: &Cond) -> String {
         let speller = self.speller(rule);
         let target = speller.tuple(&rule.target);
         let mut limits: Vec<String> = rule
@@ -115,21 +116,31 @@ impl<'a> Writer<'a> {
             format!(" with {}", limits.join(" and "))
         };
         let name = Self::label(rule).map_or(String::new(), |label| format!(" \"{label}\""));
-        if losing.len() > REPEATED_LENGTH {
-            return format!(
-                "The move{name} to {target}{limits} leaves the set, wherever it is allowed."
-            );
+        let the_move = format!("move{name} to {target}{limits}");
+        let moved = Speller { slots: rule.target.iter().map(|pile| speller.sum(pile)).collect() };
+        match reason {
+            Some(Reason::NoMove) => format!("No position of S allows the {the_move}."),
+            Some(Reason::Separated { quantity, inside, after }) => format!(
+                "Throughout S, {}. The {the_move} changes {} to {}, and from S that gives {}.",
+                speller.condition(inside),
+                speller.sum(quantity).text(),
+                moved.sum(quantity).text(),
+                moved.condition(after)
+            ),
+            None if losing.len() > REPEATED_LENGTH => {
+                format!("The {the_move} leaves S, wherever it is allowed.")
+            }
+            None => format!(
+                "The {the_move} would need {}, which cannot hold together with {losing} where the move is allowed.",
+                moved.condition(claim)
+            ),
         }
-        let after = Speller { slots: rule.target.iter().map(|pile| speller.sum(pile)).collect() }
-            .condition(claim);
-        format!(
-            "The move{name} to {target}{limits} would need {after}, which cannot hold together with {losing} where the move is allowed."
-        )
     }
 
     pub(super) fn argument(
         &self,
         losing: &str,
+        reasons: &[(usize, Option<Reason>)],
         cases: &[Case],
         termination: &Termination,
     ) -> Attempt<Vec<(String, Vec<String>)>> {
@@ -146,7 +157,11 @@ impl<'a> Writer<'a> {
 
         let mut enters: Vec<String> = Vec::new();
         if cases.len() > 1 && cases[0].when.is_none() {
-            enters.push("At least one of these moves is allowed and lands in S.".to_owned());
+            enters.push(
+                "Outside S, at least one of these moves is allowed and lands in S.".to_owned(),
+            );
+        } else if !cases.is_empty() {
+            enters.push("Take a position outside S at which the game is not over.".to_owned());
         }
         for (clause, case) in self.clauses(cases).into_iter().zip(cases) {
             let lands = match (Self::label(&piles.moves[case.rule]), &case.when) {
@@ -167,9 +182,11 @@ impl<'a> Writer<'a> {
                     + ".",
             );
         }
-        Ok(vec![
-            ("Finished positions agree with the claim".to_owned(), finished),
-            ("No move stays in S".to_owned(), piles.moves.iter().map(|rule| self.leaves(rule, losing, &claim)).collect()),
+        let leaves = |(rule, reason): &(usize, Option<Reason>)| {
+            self.leaves(&piles.moves[*rule], reason.as_ref(), losing, &claim)
+        };
+        Ok(vec![("Finished positions agree with the claim".to_owned(), finished),
+            ("No move stays in S".to_owned(), reasons.iter().map(leaves).collect()),
             ("Every other position has a move into S".to_owned(), enters),
             ("Play ends".to_owned(), vec![
                 termination.explain(),
