@@ -145,6 +145,16 @@ impl<'a> PartMut<'a> {
         self.each_child(&mut |child| child.lift(scope, steps));
     }
 
+    fn replace(mut self, by: &dyn Fn(&Expr) -> Option<Expr>) {
+        if let PartMut::Expr(expr) = &mut self
+            && let Some(other) = by(expr)
+        {
+            **expr = other;
+            return;
+        }
+        self.each_child(&mut |child| child.replace(by));
+    }
+
     pub fn reborrow(&mut self) -> PartMut<'_> {
         match self {
             PartMut::Expr(expr) => PartMut::Expr(expr),
@@ -173,6 +183,11 @@ impl Expr {
         PartMut::Expr(&mut result).substitute(values, scope);
         result
     }
+
+    /// Replaces the outermost numbers for which `by` gives another.
+    pub fn replace(&mut self, by: &dyn Fn(&Expr) -> Option<Expr>) {
+        PartMut::Expr(self).replace(by);
+    }
 }
 
 impl Cond {
@@ -193,6 +208,11 @@ impl Cond {
         PartMut::Cond(&mut result).substitute(values, scope);
         result
     }
+
+    /// Like [`Expr::replace`].
+    pub fn replace(&mut self, by: &dyn Fn(&Expr) -> Option<Expr>) {
+        PartMut::Cond(self).replace(by);
+    }
 }
 
 impl Range {
@@ -205,7 +225,8 @@ impl Range {
         }
     }
 
-    pub(crate) fn exprs_mut(&mut self) -> Vec<&mut Expr> {
+    /// Like [`Range::exprs`].
+    pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
         match self {
             Range::Interval(low, high) => vec![low, high],
             Range::From(low) => vec![low],

@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 
 use crate::machine::{EXACT_COST, Machine, Numbers, piles_of};
 use crate::meter::Meter;
+use crate::respell::respelt;
 use crate::shape::{PILES, Shape, advance, expect_piles};
 use crate::sieve::Plan;
 use crate::word::{Cuts, Env, Term, Test};
@@ -40,6 +41,7 @@ pub fn count(
     options: &Options,
     budget: &Budget,
 ) -> Result<Counts, Error> {
+    let game = &*respelt(game, options);
     let shape = Shape::new(piles_of(game)?.names.len(), max)?;
     let mut query = Query::new(&shape, min, filter, sum)?;
     let mut meter = Meter::new(budget, options.work);

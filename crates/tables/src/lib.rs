@@ -14,6 +14,7 @@ mod meter;
 mod nodes;
 mod options;
 pub mod reference;
+mod respell;
 mod shape;
 mod sieve;
 mod simd;

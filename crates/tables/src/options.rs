@@ -7,6 +7,8 @@ pub struct Options {
     /// A cap on work, in units of about a nanosecond, past which the answer is
     /// [`Stop::Time`](lastmove_rules::Stop::Time). The same job always takes the same work.
     pub work: Option<u64>,
+    /// Change the variables of moves, where another spelling is quicker.
+    pub respell: bool,
     /// Evaluate the rules in machine words where the numbers fit.
     pub words: bool,
     /// Narrow a move's ranges by its condition and its target.
@@ -30,6 +32,7 @@ impl Default for Options {
     fn default() -> Self {
         Options {
             work: None,
+            respell: true,
             words: true,
             narrowing: true,
             divisors: true,

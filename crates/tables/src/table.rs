@@ -9,6 +9,7 @@ use crate::graph::{self, Code};
 use crate::losses::Losses;
 use crate::machine::{Machine, piles_of};
 use crate::meter::Meter;
+use crate::respell::respelt;
 use crate::shape::{PILES, Shape};
 use crate::sieve::Plan;
 
@@ -50,6 +51,7 @@ impl Table {
         options: &Options,
         budget: &Budget,
     ) -> Result<Table, Error> {
+        let game = &*respelt(game, options);
         let shape = Shape::new(piles_of(game)?.names.len(), max)?;
         let mut meter = Meter::new(budget, options.work);
         let plan = Plan::new(game, &shape, options, &mut meter)?;

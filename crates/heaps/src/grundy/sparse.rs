@@ -1,9 +1,9 @@
 //! The sparse-space method (Berlekamp, Conway and Guy; Gangolli and Plambeck), a block at a time.
 //!
 //! A mask sorts the heaps into *common* ones, where it selects an odd number of the bits of
-//! `2 G(a) + a % 2`, and *rare* ones. Two heaps of one kind sum to a value of the rare kind, so
-//! the splits with a rare heap yield **every** option of the common kind. That holds for any
-//! mask; a good one only makes the rare heaps few.
+//! `2 G(a) + (a + t) % 2`, and *rare* ones; `t` is what a splitting move takes. Two heaps of one kind
+//! sum to a value of the rare kind, so the splits with a rare heap yield **every** option of the
+//! common kind. That holds for any mask; a good one only makes the rare heaps few.
 //!
 //! An option of the rare kind needs just one witness. To find `w` for 512 heaps at once, take the
 //! bit set of the heaps with a frequent value `f`, and lay it against a few *anchors*, which are
@@ -41,7 +41,7 @@ pub(super) struct Sparse {
     takes: Vec<usize>,
     kernels: Kernels,
     threads: usize,
-    /// Selects bits of `2 G(a) + a % 2`; 0 where no mask pays.
+    /// Selects bits of `2 G(a) + (a + t) % 2`; 0 where no mask pays.
     mask: usize,
     rare: Vec<(u32, u16)>,
     /// The frequent values, each with the set of the heaps that have it.
@@ -159,7 +159,7 @@ impl Sparse {
     }
 
     fn classify(&mut self, heap: usize, value: u16) {
-        if self.mask != 0 && !self.is_common(value.into(), heap) {
+        if self.mask != 0 && !self.is_common(value.into(), heap + self.takes[0]) {
             self.rare.push((heap as u32, value));
         }
         if let Some((_, bits)) = self.frequent.get_mut(usize::from(self.rank[usize::from(value)])) {
@@ -173,7 +173,7 @@ impl Sparse {
         // The Walsh-Hadamard transform turns the counts into rare less common, for every mask.
         let mut excess = vec![0i64; 2 * self.width];
         for (heap, &value) in values.iter().enumerate().skip(1) {
-            excess[2 * usize::from(value) + heap % 2] += 1;
+            excess[2 * usize::from(value) + (heap + self.takes[0]) % 2] += 1;
         }
         for half in (0..excess.len().ilog2()).map(|level| 1 << level) {
             for i in (0..excess.len()).filter(|i| i & half == 0) {

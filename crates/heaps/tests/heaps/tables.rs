@@ -57,6 +57,7 @@ fn sparse_space() {
         ("octal 0.161".to_owned(), 12_000),
         ("octal 0.6".to_owned(), 30_000),
         ("octal 0.106".to_owned(), 9000),
+        ("octal 0.205".to_owned(), 9000),
         ("octal 0.007".to_owned(), 6000),
         ("heap n\nmove (a, n - a) for a in 1..n if 2a < n".to_owned(), 29_000),
         (

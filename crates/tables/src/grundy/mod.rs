@@ -12,6 +12,7 @@ use crate::Options;
 use crate::count::Query;
 use crate::machine::piles_of;
 use crate::meter::Meter;
+use crate::respell::respelt;
 use crate::shape::{PILES, Shape};
 
 /// In place of a value, for a position that does not exist.
@@ -33,6 +34,7 @@ impl GrundyTable {
         options: &Options,
         budget: &Budget,
     ) -> Result<GrundyTable, Error> {
+        let game = &*respelt(game, options);
         let shape = Shape::new(impartial(game)?.names.len(), max)?;
         let mut meter = Meter::new(budget, options.work);
         let bytes = 4 * u128::from(shape.cells);
@@ -133,6 +135,7 @@ pub fn count_grundy(
     options: &Options,
     budget: &Budget,
 ) -> Result<GrundyCounts, Error> {
+    let game = &*respelt(game, options);
     let shape = Shape::new(impartial(game)?.names.len(), max)?;
     let mut query = Query::new(&shape, min, filter, sum)?;
     let mut meter = Meter::new(budget, options.work);

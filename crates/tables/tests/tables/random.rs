@@ -59,6 +59,31 @@ fn nonlinear_games_and_their_errors() {
 }
 
 #[test]
+fn other_spellings() {
+    let moves = [
+        "move (x, b) for x in 0..a - 1 if is_square(a - x)",
+        "move (a, x) for x in #..b - 1 if (b - x) divides a + #",
+        "move (x, b + 1) for x in a/3..a - 2 if is_prime(a - x) or x ~ #",
+        "move (x, b - j) for j in 0..2, x in 0..a if (a - x) * j ~ # and a - x + j > 0",
+        "move (x, b - (a - x)) for x in 0..a - 1 if exists j in 1..3: a - x == j * j + #",
+        "move (a - i * k, b - j * k) for i in 0..2, j in {0, 1}, k in 1..a + b if i + j > 0",
+        "move (a - k, b - i * k) for k in 1..a, i in 1..3, l in i..k if forall j in 1..i: l + j ~ #",
+    ];
+    let mut quicker = 0;
+    for seed in seeds(80) {
+        let mut maker = Maker::new(seed, 2);
+        let text = maker.game(|maker| maker.pick(&moves)) + &maker.convention();
+        let (max, both) = (maker.corner(100), [true, false].map(|on| options(|o| o.respell = on)));
+        check(&text, &max, &both).unwrap();
+        let work = |options| Table::compute(&game(&text), &[99, 99], options, &Budget::default());
+        if seed < 12 {
+            quicker += usize::from(work(&both[0]).unwrap().work() < work(&both[1]).unwrap().work());
+        }
+    }
+    assert!(quicker > 2, "{quicker}");
+}
+
+#[test]
 fn games_with_cycles_draws_and_named_players() {
     let mut with_draws = 0;
     for seed in seeds(300) {
