@@ -14,6 +14,8 @@ use crate::session::Session;
 
 /// The time for the small cases, which comes after the search for a proof.
 const DRAWING_TIME: Duration = Duration::from_secs(5);
+/// The same where a limit has ended the search.
+const HURRIED_TIME: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -61,7 +63,8 @@ pub fn write(
     format: Format,
     budget: &Budget,
 ) -> Result<String, Error> {
-    let report = game.report(solution, &budget.clone().with_time(DRAWING_TIME))?;
+    let time = if solution.stopped.is_some() { HURRIED_TIME } else { DRAWING_TIME };
+    let report = game.report(solution, &budget.clone().with_time(time))?;
     Ok(match format {
         Format::Html => report.to_html(),
         Format::Md => report.to_markdown(),

@@ -5,7 +5,7 @@ use lastmove_rules::HeapMoves;
 use crate::period::Period;
 use crate::proof::{Proof, Theorem};
 use crate::rules::Rules;
-use crate::solve::{Solution, Status};
+use crate::solve::Solution;
 
 /// The sentences of [`Solution::argument`].
 pub(crate) fn sentences(rules: &Rules<'_>, solution: &Solution) -> Vec<String> {
@@ -32,9 +32,6 @@ pub(crate) fn sentences(rules: &Rules<'_>, solution: &Solution) -> Vec<String> {
         (None, _) => {
             text.push(format!("The {subject} show no period up to heap {checked}."));
             text.extend(solution.largest.map(|(n, g)| format!("The largest is G({n}) = {g}.")));
-            if solution.outcomes_status == Status::Conjectured {
-                text.push("The pattern of the losing single heaps is a conjecture.".into());
-            }
         }
     }
     if rules.provable().is_none() {

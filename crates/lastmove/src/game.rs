@@ -151,7 +151,7 @@ impl Game {
     /// Reads a list of positions, or of single heaps: CSV with or without a header, or text such
     /// as `(1,2), (3,5) and (4,7)`. For a board, the numbers are values of its parameter.
     pub fn positions(&self, text: &str) -> Result<Vec<Position>, Error> {
-        let list = lastmove_rules::parse_list(text, self.names().len().max(1))?;
+        let list = lastmove_rules::parse_list(text, self.names())?;
         Ok(list.into_iter().map(|numbers| self.numbered(numbers)).collect())
     }
 

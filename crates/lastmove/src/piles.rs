@@ -148,15 +148,19 @@ pub(crate) fn side(max: &[u64]) -> Option<u64> {
     max.iter().max().copied()
 }
 
-pub(crate) fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
-    let found = prover::solve(game.rules(), budget)?;
-    let starts = found.starts.as_ref().map(|starts| Starts {
+pub(crate) fn starts(starts: &prover::Starts) -> Starts {
+    Starts {
         status: status(starts.status),
         variables: starts.variables.clone(),
         regions: starts.regions.clone(),
         first_losing: starts.first_losing.clone(),
         checked_up_to: starts.checked_up_to.as_deref().and_then(side),
-    });
+    }
+}
+
+pub(crate) fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
+    let found = prover::solve(game.rules(), budget)?;
+    let starts = found.starts.as_ref().map(starts);
     let mut solution = Solution {
         status: status(found.status),
         variables: game.names().to_vec(),

@@ -12,12 +12,15 @@ use crate::syntax::{Node, Parser, grouped_digits};
 use crate::text::{counted, is_line_break, is_minus};
 use crate::{Diagnostic, Error, Span, limits};
 
-/// Reads a list of positions of `width` numbers each.
+/// Reads a list of positions, each with a number for each of `names`, and at least one.
 ///
 /// It may be a table with commas, semicolons, tabs or spaces between the numbers, with or without
-/// a header, or text such as `(1,2), (3,5) and (4,7)`. `#` starts a comment.
-pub fn parse_list(text: &str, width: usize) -> Result<Vec<Vec<BigInt>>, Error> {
-    let list = List { text, width };
+/// a header, or text such as `(1,2), (3,5) and (4,7)`. `#` starts a comment. A header that has all
+/// the names says which columns to read.
+pub fn parse_list(text: &str, names: &[String]) -> Result<Vec<Vec<BigInt>>, Error> {
+    let width = names.len().max(1);
+    let list = List { text, names, width };
+    list.refuse_error_cells().map_err(|error| error.within(text))?;
     let tuples = list.tuples();
     let rows = match tuples.iter().any(|tuple| tuple.len() > 1) && width > 1 {
         true => list.prose(tuples),
@@ -32,6 +35,7 @@ type Row = Vec<Span>;
 
 struct List<'a> {
     text: &'a str,
+    names: &'a [String],
     width: usize,
 }
 
@@ -75,6 +79,32 @@ impl List<'_> {
             next += line.len();
             Span { start, end: start + line.find('#').unwrap_or(line.len()) }
         })
+    }
+
+    /// A spreadsheet's error values start with `#`, and must not pass for comments.
+    fn refuse_error_cells(&self) -> Result<(), Error> {
+        const ERRORS: [&str; 6] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"];
+        for Span { end: start, .. } in self.lines() {
+            if let Some(error) = ERRORS.iter().find(|&error| self.text[start..].starts_with(error))
+            {
+                let fault =
+                    Diagnostic::new(format!("`{error}` is a spreadsheet's error, and no number"));
+                return Err(fault.at(Span { start, end: start + error.len() }).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// The columns of the piles, and that of the outcome if there is one, where a header tells.
+    fn columns(&self, header: &[Span]) -> Option<(Vec<usize>, Option<usize>)> {
+        let find = |name: &str| header.iter().position(|&cell| self.get(cell) == name);
+        let outcome =
+            header.iter().position(|&cell| self.get(cell).eq_ignore_ascii_case("outcome"));
+        let named = self.names.iter().map(|name| find(name)).collect::<Option<Vec<usize>>>();
+        let piles = named.filter(|named| named.len() == self.width);
+        let piles = piles.or((outcome == Some(self.width)).then(|| (0..self.width).collect()))?;
+        let outcome = outcome.filter(|outcome| !piles.contains(outcome));
+        Some((piles, outcome))
     }
 
     /// Whether this starts as a number does.
@@ -143,16 +173,17 @@ impl List<'_> {
             }
             if rows.is_empty() && !cells.iter().any(|&cell| self.is_numeric(cell)) {
                 header = Some(cells);
-            } else if let Some(&column) = header.as_ref().and_then(|names| names.get(self.width))
-                && self.get(column).eq_ignore_ascii_case("outcome")
-                && let Some(&outcome) = cells.get(self.width)
+            } else if let Some(header) =
+                header.as_ref().filter(|header| header.len() == cells.len())
+                && let Some((piles, outcome)) = self.columns(header)
             {
-                if *letter.get_or_insert(self.get(outcome)) != self.get(outcome) {
+                if let Some(outcome) = outcome.map(|column| cells[column])
+                    && *letter.get_or_insert(self.get(outcome)) != self.get(outcome)
+                {
                     let fault = Diagnostic::new("this table has positions of several outcomes");
                     return Err(fault.at(outcome).help("keep only the rows of one outcome").into());
                 }
-                cells.truncate(self.width);
-                rows.push(cells);
+                rows.push(piles.iter().map(|&column| cells[column]).collect());
             } else if self.width == 1 {
                 rows.extend(cells.into_iter().flat_map(|cell| self.singles(cell)).map(|n| vec![n]));
             } else {

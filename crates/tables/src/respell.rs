@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use lastmove_rules::{Expr, Game, Kind, Move, Part, Range, Var};
+use lastmove_rules::{Expr, Function, Game, Kind, Move, Part, Range, Var};
 use num_traits::ToPrimitive;
 
 use crate::Options;
@@ -50,7 +50,8 @@ fn spellings(rule: &Move) -> Option<Vec<Move>> {
         }
     }
     for rule in &mut rules {
-        (0..rule.target.len()).for_each(|pile| changed |= by_amount(rule, pile).is_some());
+        (0..rule.target.len())
+            .for_each(|pile| changed |= by_amount(rule, pile).or(up_to_pile(rule, pile)).is_some());
     }
     changed.then_some(rules)
 }
@@ -128,4 +129,17 @@ fn by_amount(rule: &mut Move, pile: usize) -> Option<()> {
     rule.guard.replace(&swap);
     rule.target.iter_mut().for_each(|pile| pile.replace(&swap));
     Some(())
+}
+
+/// Where the last variable is taken from `pile`, and may be up to the largest of several piles, ends
+/// its range at that one. No larger amount is allowed anyway.
+fn up_to_pile(rule: &mut Move, pile: usize) -> Option<()> {
+    let binder = rule.binders.last_mut()?;
+    let (whole, var) = (Expr::Var(pile), Expr::Var(binder.var));
+    let Expr::Sub(from, taken) = &rule.target[pile] else { return None };
+    let is_multiple = matches!(&**taken, Expr::Mul(factor, other)
+        if **other == var && matches!(&**factor, Expr::Int(n) if *n > 0.into()));
+    let Range::Interval(_, high) = &mut binder.range else { return None };
+    let is_bound = matches!(high, Expr::Call(Function::Max, all) if all.contains(&whole));
+    (is_bound && **from == whole && (**taken == var || is_multiple)).then(|| *high = whole)
 }

@@ -97,6 +97,7 @@ pub fn parse(bytes: &[u8], path: &Path) -> Result<(Vec<Record>, bool), Failure> 
             // A kill leaves the start of a line, and a power cut may leave zero bytes.
             Err(_)
                 if !line.ends_with(b"\n")
+                    && !text.contains(&b'\r')
                     && text.iter().zip(OPENING).all(|(a, b)| a == b || *a == 0) =>
             {
                 return Ok((records, true));

@@ -38,6 +38,48 @@ fn a_period_is_proved_verified_and_used() {
 }
 
 #[test]
+fn one_heap_is_proved_as_a_pile_unless_it_can_grow() {
+    let half = "heap n\nmove n - k for k in 1..n/2";
+    let desk = Desk::new()
+        .with("half", half)
+        .with("grows", &format!("{half}\nmove n + 1 if n == 2^40 - 1"));
+    let solve = |name| desk.json(3, &["solve", name, "--time-limit", "4"]);
+    let solution = solve("half");
+    assert_eq!(
+        (&solution["status"], &solution["outcomes_status"]),
+        (&json!("unknown"), &json!("proved"))
+    );
+    assert_eq!(solution["losing"], "is_power(n + 1, 2)");
+    assert_ne!(solve("grows")["outcomes_status"], "proved");
+}
+
+#[test]
+fn families_of_heaps_agree_with_each_member() {
+    for (rules, heaps) in [
+        ("octal 0.77\nstart (s, s + 3) for s in 1..", "(S, S + 3)"),
+        ("heap n\nmove n - k for k in 1..n\nstart (s, 2s, 3s) for s in 1..", "(S, 2 * S, 3 * S)"),
+        (
+            "heap n\nmove n - k for k in {2, 4, 7}\nplay misere\nstart 2s + 1 for s in 1..",
+            "2 * S + 1",
+        ),
+        ("heap n\nLeft move n - 2\nRight move n - 5\nstart s + 1 for s in 1..", "S + 1"),
+    ] {
+        let budget = lastmove::Budget::default();
+        let game = lastmove::Game::parse(rules).unwrap();
+        let starts = game.solve(&budget).unwrap().starts.expect(rules);
+        let losing = |s: &u32| {
+            let position = game.position(&heaps.replace('S', &s.to_string())).unwrap();
+            game.ask(&position, &budget).unwrap().outcome == lastmove::Outcome::P
+        };
+        let expected: Vec<Vec<lastmove::BigInt>> =
+            (1..=24).filter(losing).map(|s| vec![s.into()]).collect();
+        assert_eq!(starts.status, lastmove::Status::Proved);
+        assert_eq!(starts.first_losing[..expected.len()], expected, "{rules}");
+        assert!(starts.first_losing.get(expected.len()).is_none_or(|next| next[0] > 24.into()));
+    }
+}
+
+#[test]
 fn a_claim_about_a_heap_is_proved_only_by_a_period() {
     let desk = heaps();
     desk.run(0, &["check", "take", "(k + 1) divides n"]);

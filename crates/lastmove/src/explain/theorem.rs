@@ -35,6 +35,8 @@ pub fn solution(game: &Game, solution: &Solution) -> Vec<Section> {
             ));
         }
         start.extend(details(game, answer, 3));
+    } else if let Some(text) = start_text(game).filter(|_| start.is_empty()) {
+        start.push(format!("Not settled: who wins from the start, {text}"));
     }
     let mut limit: Vec<String> = solution
         .obstacle

@@ -49,7 +49,7 @@ fn no_text_gives_a_panic_or_an_unsafe_message() {
             game.parse_claim(&part)?.holds(&crate::big(&position), &budget)
         });
         let others = [
-            parse_list(&part, rng.usize(..4)).err(),
+            parse_list(&part, &["a", "b", "n"].map(String::from)[..rng.usize(..4)]).err(),
             parse_position(&part).err(),
             Grid::parse(&part).err(),
             decode(&text.as_bytes()[rng.usize(..=text.len())..]).err(),

@@ -59,6 +59,7 @@ fn each_encoding_is_read() {
 
 #[test]
 fn positions_and_lists_are_read() {
+    let names = ["m", "n"].map(String::from);
     for text in ["9,12", "(9, 12)", " 3^2 , 24/2 "] {
         assert_eq!(parse_position(text).unwrap(), big(&[9, 12]));
     }
@@ -74,13 +75,27 @@ fn positions_and_lists_are_read() {
         "The 2 pairs (so far) are (1,2) and (3, 5).",
         "[[1,2],[3,5]]",
         "m,n,outcome\n1,2,P\n3,5,P",
+        "n,m\n2,1\n5,3",
+        "k;m;n;remark\n1;1;2;checked\n2;3;5;new",
     ] {
-        assert_eq!(parse_list(text, 2), Ok(vec![big(&[1, 2]), big(&[3, 5])]), "{text}");
+        assert_eq!(parse_list(text, &names), Ok(vec![big(&[1, 2]), big(&[3, 5])]), "{text}");
     }
     for text in ["0, 4 and 8.", "n\n0\n4\n8", "{0, 4, 8, ...}", "0 4 8"] {
-        assert_eq!(parse_list(text, 1), Ok(vec![big(&[0]), big(&[4]), big(&[8])]), "{text}");
+        assert_eq!(
+            parse_list(text, &names[1..]),
+            Ok(vec![big(&[0]), big(&[4]), big(&[8])]),
+            "{text}"
+        );
     }
-    for text in ["(1,2), (3,5", "1,2\n3", "(1,2,3)", "1,000", "1,x", "m,n,outcome\n1,2,P\n3,4,N"] {
-        assert!(parse_list(text, 2).is_err(), "{text}");
+    for text in [
+        "(1,2), (3,5",
+        "1,2\n3",
+        "(1,2,3)",
+        "1,000",
+        "1,x",
+        "1,2\n#N/A,5",
+        "m,n,outcome\n1,2,P\n3,4,N",
+    ] {
+        assert!(parse_list(text, &names).is_err(), "{text}");
     }
 }

@@ -11,8 +11,9 @@ use super::form::VARS;
 use super::{Form, Piece, Solver};
 use crate::word::conjuncts;
 
-/// The most cases of one statement.
+/// The most cases of one statement, and the most conditions in one case.
 const CASES: usize = 128;
+const CONDITIONS: usize = 512;
 
 #[derive(Clone)]
 struct Case {
@@ -184,6 +185,7 @@ impl Splitter<'_> {
 
     /// The parts of `case` in which `cond` is `want`.
     fn cond(&mut self, case: Case, cond: &Cond, want: bool) -> Option<Vec<Case>> {
+        (case.rows.len() + case.zeros.len() <= CONDITIONS).then_some(())?;
         match cond {
             Cond::Bool(value) => Some(if *value == want { vec![case] } else { Vec::new() }),
             Cond::Not(cond) => self.cond(case, cond, !want),

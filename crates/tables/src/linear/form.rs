@@ -158,6 +158,9 @@ impl Solver {
     }
 
     pub fn upper(&mut self, rows: &[Form], form: &Form) -> Upper {
+        if self.spend(4 * rows.len()).is_none() {
+            return Upper::Unknown;
+        }
         let mut goal = *form;
         goal.0[OBJECTIVE] = -1;
         let mut system = Vec::with_capacity(rows.len() + 8);

@@ -66,7 +66,8 @@ fn other_spellings() {
         "move (x, b + 1) for x in a/3..a - 2 if is_prime(a - x) or x ~ #",
         "move (x, b - j) for j in 0..2, x in 0..a if (a - x) * j ~ # and a - x + j > 0",
         "move (x, b - (a - x)) for x in 0..a - 1 if exists j in 1..3: a - x == j * j + #",
-        "move (a - i * k, b - j * k) for i in 0..2, j in {0, 1}, k in 1..a + b if i + j > 0",
+        "move (a - i * k, b - j * k) for i in 0..2, j in {0, 1}, k in 1..max(a, b, #) if i + j > 0",
+        "move (a - k, b - 1) for k in #..max(a, b)",
         "move (a - k, b - i * k) for k in 1..a, i in 1..3, l in i..k if forall j in 1..i: l + j ~ #",
     ];
     let mut quicker = 0;

@@ -1,12 +1,15 @@
 //! Games of heaps.
 
+mod reduction;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use lastmove_heaps as engine;
-use lastmove_rules::{Budget, Outcome};
+use lastmove_rules::{Budget, Heaps, Kind, Outcome};
 use num_bigint::BigInt;
 
+use self::reduction::Known;
 use crate::certificate::Proof;
 use crate::{Answer, Basis, Error, Game, Move, Position, Sequence, Solution, Status};
 
@@ -14,6 +17,9 @@ use crate::{Answer, Basis, Error, Game, Move, Position, Sequence, Solution, Stat
 const FIRST_HEAPS: u64 = 2047;
 const FIRST_VALUES: usize = 48;
 const FIRST_LOSING: usize = 24;
+
+/// The most time for what the prover adds.
+const PROVER_TIME: Duration = Duration::from_secs(3);
 
 fn status(status: engine::Status) -> Status {
     match status {
@@ -37,7 +43,13 @@ pub(crate) fn outcome_of(value: u64) -> Outcome {
 }
 
 pub(crate) fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
-    let found = engine::solve(game.rules(), budget)?;
+    let Kind::Heaps(heaps) = &game.rules().kind else { return Ok(Solution::default()) };
+    // The prover gets a share of the time, if it may have something to add.
+    let share = match budget.remaining().filter(|_| reduction::unsplitting(heaps).is_some()) {
+        Some(time) => budget.clone().with_time(time.mul_f64(0.75)),
+        None => budget.clone(),
+    };
+    let found = engine::solve(game.rules(), &share)?;
     let (grundy, proved) = (has_grundy_values(game), found.status == engine::Status::Proved);
     // The first heaps were computed a moment ago, and take no longer the second time.
     let moment =
@@ -90,9 +102,46 @@ pub(crate) fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
         stopped: found.stopped,
         ..Solution::default()
     };
+    extend(game, heaps, &found, &mut solution, &budget.clone().with_time(PROVER_TIME));
     solution.strategy = crate::explain::plain_strategy(game, &solution);
     solution.proof = proved.then(|| Proof::Heaps(Arc::new(found), game.clone()));
     Ok(solution)
+}
+
+/// Adds what the prover can show: the outcomes of single heaps, and those of a family of starts.
+fn extend(
+    game: &Game,
+    heaps: &Heaps,
+    found: &engine::Solution,
+    solution: &mut Solution,
+    budget: &Budget,
+) {
+    let Some(sequence) = &mut solution.sequence else { return };
+    if sequence.outcomes_status != Status::Proved
+        && let Some(pile) = reduction::single_heap(game.rules(), heaps, budget)
+        && pile.outcomes.iter().all(|outcome| pile.regions.contains_key(outcome))
+    {
+        sequence.outcomes_status = Status::Proved;
+        solution.losing = pile.regions.get(&Outcome::P).cloned();
+        (solution.regions, solution.outcomes) = (pile.regions, pile.outcomes);
+        solution.first_losing = pile.first_losing.into_iter().map(Position::Heaps).collect();
+        solution.argument.push("No move splits a heap, so one heap is a game of one pile. Its outcomes are proved as such, with automata.".into());
+    }
+    let Some(start) = heaps.start.as_ref().filter(|start| !start.binders.is_empty()) else {
+        return;
+    };
+    let is_described = sequence.outcomes_status == Status::Proved
+        && solution.outcomes.iter().all(|outcome| solution.regions.contains_key(outcome));
+    let known = match &found.grundy {
+        _ if is_described && start.target.len() == 1 => {
+            Known::Outcomes(&heaps.name, &solution.regions)
+        }
+        Some(period) if solution.status == Status::Proved => Known::Values(period),
+        _ => return,
+    };
+    solution.starts = reduction::starts(start, &known, budget).as_ref().map(crate::piles::starts);
+    solution.start_losing =
+        solution.starts.as_ref().and_then(|starts| starts.regions.get(&Outcome::P).cloned());
 }
 
 /// The outcome of a heap, by a period of outcomes.
