@@ -4,20 +4,23 @@
 //! give up the moves across it and play the two sides as a sum. What that player wins in the sum of
 //! the pieces is won on the board. Pieces are valued by rising width, and equal pieces once.
 
+use std::collections::hash_map::Entry;
 use std::ops::ControlFlow;
 
 use lastmove_rules::{Grid, Player};
 use lastmove_values::Value;
 use rustc_hash::FxHashMap;
 
-use super::bound::{Bounds, Chain};
-use crate::meter::Halt;
+use super::bound::{Bounds, Chain, Link};
+use crate::meter::{Halt, SECOND};
 use crate::search::Search;
 use crate::shape::Shape;
 use crate::{Axis, Cut, Play, Run, plain};
 
 /// How many kinds of piece the argument names.
 const NAMED_PIECES: usize = 12;
+/// The quota for a partition that is plainer than the first one found.
+const PLAINER: u64 = SECOND / 16;
 
 /// A position as a row of lines, with the values of its pieces up to some width.
 pub(crate) struct Strip {
@@ -40,6 +43,8 @@ pub(crate) struct Proof {
     axis: Axis,
     chain: Chain,
     values: Vec<Value>,
+    /// Whether each piece alone is won moving second.
+    is_plain: bool,
 }
 
 impl Strip {
@@ -78,16 +83,70 @@ impl Strip {
         let found = search.within(scan, |search| {
             Bounds::new(search, self.player, (length, width), piece)?.best(search, length)
         })?;
-        let Some(chain) = found else { return Ok(None) };
+        let Some(mut chain) = found else { return Ok(None) };
         self.tried = width;
+        let mut is_plain = false;
+        if chain.as_ref().is_some_and(|chain| chain.wins == [true; 2]) {
+            let plain = search.within(PLAINER, |search| self.plainer(search, grid))?.flatten();
+            (is_plain, chain) = (plain.is_some(), plain.or(chain));
+        }
         Ok(Some(chain.map(|chain| {
             let mut start = 0;
             let values = chain.links.iter().map(|link| {
                 start += link.width;
                 self.values[link.width - 1][start - link.width]
             });
-            Proof { player: self.player, axis: self.axis, values: values.collect(), chain }
+            Proof {
+                player: self.player,
+                axis: self.axis,
+                values: values.collect(),
+                chain,
+                is_plain,
+            }
         })))
+    }
+
+    /// A partition into pieces that are each won moving second, and not all 0. A reader can check
+    /// that without adding values.
+    fn plainer(&mut self, search: &mut Search, grid: &Grid) -> Result<Option<Chain>, Halt> {
+        let length = self.lines.len();
+        let mut won: FxHashMap<Value, Option<Value>> = FxHashMap::default();
+        loop {
+            // For each rest of the board, its first piece in a partition that is all 0, and in one that is not.
+            let mut first: Vec<[Option<(Link, bool)>; 2]> = vec![[None; 2]; length + 1];
+            search.meter.tick(length * self.values.len() / 8)?;
+            for start in (0..length).rev() {
+                for (width, values) in (1..=length - start).zip(&self.values) {
+                    let (end, value) = (start + width, values[start]);
+                    if let Entry::Vacant(entry) = won.entry(value) {
+                        let ours = search.seen_by(self.player, value)?;
+                        let is_won = search
+                            .calculate(|forms, budget| forms.at_most(Value::ZERO, ours, budget))?;
+                        entry.insert(is_won.then_some(ours));
+                    }
+                    let Some(slack) = won[&value] else { continue };
+                    for strict in [true, false] {
+                        if first[end][usize::from(strict)].is_some()
+                            || (end, strict) == (length, false)
+                        {
+                            let after = usize::from(strict || slack != Value::ZERO);
+                            first[start][after].get_or_insert((Link { width, slack }, strict));
+                        }
+                    }
+                }
+            }
+            let (mut links, mut start, mut strict) = (Vec::new(), 0, true);
+            while let Some((link, later)) = first[start][usize::from(strict)] {
+                links.push(link);
+                (start, strict) = (start + link.width, later);
+            }
+            if start == length {
+                return Ok(Some(Chain { links, total: Value::ZERO, wins: [true; 2] }));
+            } else if self.values.len() + 1 >= length {
+                return Ok(None);
+            }
+            self.widen(search, grid)?;
+        }
     }
 
     fn widen(&mut self, search: &mut Search, grid: &Grid) -> Result<(), Halt> {
@@ -183,10 +242,18 @@ impl Proof {
             [true, false] => "moving first",
             _ => "moving second",
         };
+        let conclusion = match self.is_plain {
+            true => format!(
+                "{player} wins each piece moving second, and so answers every move in the piece where it was made. Moving first, {player} begins in a piece whose value is not 0. So {player} wins the board {when}."
+            ),
+            false => {
+                format!("{player} wins the sum of these pieces {when}, and so the whole board too.")
+            }
+        };
         let argument = vec![
             principle(&search.shape, self.player, self.axis),
             format!("Cut it into {}.", named.join("; ")),
-            format!("{player} wins the sum of these pieces {when}, and so the whole board too."),
+            conclusion,
         ];
         Ok(Cut { player: self.player, axis: self.axis, runs, wins_first, wins_second, argument })
     }
