@@ -23,7 +23,8 @@ use crate::guess::{
 use crate::lower::Lowering;
 use crate::obstacle::{Attempt, Obstacle, optional};
 use crate::prove::{
-    Arena, Fates, Verdict, by_exhaustion, by_induction, in_some_numeration, least_violation, movers,
+    Arena, Fates, Verdict, by_exhaustion, by_induction, greatest, in_some_numeration,
+    least_violation,
 };
 use crate::theorem::Theorem;
 
@@ -35,6 +36,9 @@ const LEAST_ALLOWANCE: u64 = 1 << 20;
 
 /// Where no proof is possible, tables stop at this much work: enough for a conjecture.
 const CONJECTURE_WORK: u64 = 600_000_000;
+
+/// The largest box in which a race is solved whole.
+const RACE_CELLS: u64 = 1 << 23;
 
 /// A guess: for each mover the lost set and then the drawn set, not yet cut down to what exists.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -164,6 +168,12 @@ impl<'a> Search<'a> {
                     return Ok(Some(theorem));
                 }
             }
+            if round == 0
+                && self.unsupported.is_none()
+                && let Some(theorem) = self.race()?
+            {
+                return Ok(Some(theorem));
+            }
             let finite = self.shape.growing(side) == 0;
             if finite || (round == 0 && self.unsupported.is_some()) {
                 match by_exhaustion(self.game, self.piles, self.limits, self.budget) {
@@ -227,11 +237,7 @@ impl<'a> Search<'a> {
         side: u64,
         round: u32,
     ) -> Result<Option<Theorem>, Error> {
-        let fates = movers(self.game)
-            .iter()
-            .flat_map(|&mover| [Fate::Loss, Fate::Draw].map(|fate| (mover, fate)));
-        let parts: Vec<Part<'_>> =
-            fates.map(|(mover, fate)| Part::new(table, mover, fate)).collect();
+        let parts = Part::all(self.game, table);
         let allowance = (LEAST_ALLOWANCE << round.min(4)) + table.work() / 16;
 
         if let Some(sets) = self.periodic(&parts, side)?
@@ -270,6 +276,44 @@ impl<'a> Search<'a> {
         }
         self.budget.report("guessing a formula", side, 0);
         self.write_all(&parts, round, allowance)
+    }
+
+    /// The box that holds every position that has not ended, if there is one.
+    fn open_box(&mut self) -> Attempt<Option<Vec<u64>>> {
+        let arena = self.arena(self.home)?;
+        let max =
+            |pile| Ok(greatest(&arena, &arena.open, &[pile])?.and_then(|most| most.0.to_u64()));
+        (0..self.piles.names.len()).map(max).collect()
+    }
+
+    /// In a race to a target, play stays in one box, and every smaller table costs as much as
+    /// that one. So this guesses from the whole of it.
+    fn race(&mut self) -> Result<Option<Theorem>, Error> {
+        let (limits, home) = (self.limits, self.home);
+        if self.piles.endings.is_empty() || home.as_base().is_none() {
+            return Ok(None);
+        }
+        let max = optional(limits.within(LEAST_ALLOWANCE, || self.open_box()), self.budget)?;
+        let Some(max) = max.flatten().filter(|max| cells(max) <= RACE_CELLS) else {
+            return Ok(None);
+        };
+        let table = match Table::compute(self.game, &max, &Options::default(), self.budget) {
+            Err(Error::Stopped(Stop::Memory)) => return Ok(None),
+            table => table?,
+        };
+        // With twice the digits, every prefix is compared on all that can follow it.
+        let digits = max.iter().map(|&max| home.digits(&max.into()).len()).max().unwrap_or(0);
+        let Some(sets) = self.learn_all(home, 2 * digits + 2, &Part::all(self.game, &table))?
+        else {
+            return Ok(None);
+        };
+        let whole = self.arena(home).and_then(|arena| {
+            let ended = arena.ended.iter().flat_map(|ended| [&ended.loses, &ended.draws]);
+            sets.iter().zip(ended).map(|(set, ended)| Ok(set.or(ended, limits)?)).collect()
+        });
+        let Some(sets) = optional(whole, self.budget)? else { return Ok(None) };
+        self.table = Some(table);
+        self.attempt(&Guess::Learned(sets), u64::MAX)
     }
 
     /// The sets that go on as the table does, if it repeats along every pile.

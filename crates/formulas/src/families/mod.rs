@@ -144,7 +144,15 @@ impl<'a> Library<'a> {
         let mut values = values.filter(|value| value.unsigned_abs() > 8);
         let first = values.next().unwrap_or(0);
         let next = |common: i64, value: i64| Some(common.gcd(&(value - first))).filter(|&c| c != 1);
-        values.try_fold(0, next).filter(|&modulus| modulus <= 64).unwrap_or(0)
+        let common = values.try_fold(0, next).unwrap_or(0);
+        if common <= 64 {
+            return common;
+        }
+        // A large modulus is believed only next to a number of the rules.
+        let constants =
+            self.evidence.problem.constants.iter().filter_map(|&c| i32::try_from(c).ok());
+        let near = constants.map(i64::from).flat_map(|c| [c - 1, c, c + 1]);
+        near.filter(|&m| m > 64 && common % m == 0).max().unwrap_or(0)
     }
 
     /// Offers the `count` terms that tell the most about the labels.

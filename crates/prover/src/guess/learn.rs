@@ -149,9 +149,11 @@ pub(crate) fn learn(
 ) -> Attempt<Option<Automaton>> {
     let (width, radix) = (sample.max.len(), numeration.radix());
     let letters = radix.checked_pow(width as u32).filter(|&letters| letters <= LARGEST_ALPHABET);
-    let size = numeration.places().nth(length).and_then(|size| u32::try_from(size).ok());
-    let (Some(letters), Some(size)) = (letters, size.map(u64::from)) else { return Ok(None) };
-    limits.hold(8 * size as usize)?;
+    let size = numeration.places().nth(length).and_then(|size| u64::try_from(size).ok());
+    let size =
+        size.filter(|&size| size < 1 << if numeration.as_base().is_some() { 56 } else { 32 });
+    let (Some(letters), Some(size)) = (letters, size) else { return Ok(None) };
+    limits.hold(if numeration.as_base().is_some() { 0 } else { 8 * size as usize })?;
     let tree = Tree::new(numeration, size);
 
     // `levels[m - 1]` is level `m`; level 0 is the table itself.

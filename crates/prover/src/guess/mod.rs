@@ -5,8 +5,10 @@ mod numerations;
 mod periods;
 mod words;
 
-use lastmove_rules::{Fate, Player};
+use lastmove_rules::{Fate, Game, Player};
 use lastmove_tables::{Cell, Table};
+
+use crate::prove::movers;
 
 pub(crate) use learn::{Sample, learn};
 pub(crate) use numerations::{Hints, candidates};
@@ -29,6 +31,12 @@ impl<'a> Part<'a> {
         part.each(&mut |_| count += 1);
         part.count = count;
         part
+    }
+
+    /// For each mover, the lost positions and then the drawn ones.
+    pub(crate) fn all(game: &Game, table: &'a Table) -> Vec<Self> {
+        let parts = |&mover| [Fate::Loss, Fate::Draw].map(|fate| Part::new(table, mover, fate));
+        movers(game).iter().flat_map(parts).collect()
     }
 
     pub(crate) fn each(&self, visit: &mut dyn FnMut(&[u64])) {

@@ -10,8 +10,10 @@ use super::learn::mix;
 use crate::lower::tracks;
 use crate::obstacle::Attempt;
 
-/// The most positions in the preperiods and first periods together.
+/// The most positions in the preperiods and first periods together: where at most one pile repeats,
+/// and where several do. Then a formula in sums of piles is likelier to be in reach.
 const MOST_STATES: u64 = 1 << 22;
+const MOST_STATES_OF_SEVERAL: u64 = 1 << 17;
 
 /// How one pile repeats. A period of 0 says that nothing exists from the preperiod on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,7 +80,8 @@ pub(crate) fn repeats(parts: &[Part<'_>], side: u64) -> Option<Vec<Repeat>> {
     };
     let repeats: Vec<Repeat> = slices.iter().map(repeat).collect::<Option<_>>()?;
     let states = repeats.iter().fold(1u64, |states, repeat| states.saturating_mul(repeat.size()));
-    (states <= MOST_STATES).then_some(repeats)
+    let repeating = repeats.iter().filter(|repeat| repeat.period > 0).count();
+    (states <= if repeating > 1 { MOST_STATES_OF_SEVERAL } else { MOST_STATES }).then_some(repeats)
 }
 
 /// The set that starts as `part` does and repeats so. The numeration must be a base.

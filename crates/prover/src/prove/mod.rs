@@ -13,6 +13,7 @@
 
 mod arena;
 mod exhaustion;
+mod extremes;
 mod fixed_point;
 mod rank_search;
 mod termination;
@@ -25,6 +26,7 @@ use crate::theorem::{Induction, Theorem};
 
 pub(crate) use arena::{Arena, Rule, in_some_numeration, movers};
 pub(crate) use exhaustion::by_exhaustion;
+pub(crate) use extremes::greatest;
 pub(crate) use fixed_point::least_violation;
 pub use termination::Rank;
 pub(crate) use termination::Termination;

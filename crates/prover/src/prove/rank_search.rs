@@ -12,13 +12,14 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::termination::{Contest, Ranking, check_rank};
-use super::{Arena, Fates, Rank, Rule, Termination};
+use super::{Arena, Fates, Rank, Rule, Termination, greatest};
 use crate::lower::track;
-use crate::obstacle::{Attempt, Obstacle};
+use crate::obstacle::{Attempt, Obstacle, optional};
 
 /// The most rounds that are tried with a rank. Games that are all retrograde analysis get more.
 const ROUNDS: usize = 24;
 const RETROGRADE_ROUNDS: usize = 200;
+const EXTREME_WORK: u64 = 1 << 19;
 
 /// A rank for each winner, if one is found. `guess` must be a fixed point.
 pub(crate) fn find_ranks(arena: &Arena<'_>, guess: &[Fates]) -> Attempt<Option<Vec<Termination>>> {
@@ -45,6 +46,9 @@ fn find_rank(arena: &Arena<'_>, contest: &Contest) -> Attempt<Option<Termination
     for attempt in 0..12 {
         for (kind, set) in doubtful.iter().enumerate() {
             sample.extend(arena, kind, set, &moves[kind], 24 << attempt.min(3))?;
+        }
+        if attempt == 1 {
+            sample.extend_to_extremes(arena, contest, &moves)?;
         }
         let mut rank = sample.fit(arena, &measures)?;
         while let Some(first) = rank.winning.first().filter(|_| tried.contains(&rank)) {
@@ -221,6 +225,25 @@ impl Sample {
                 options.extend(found.iter().filter_map(|member| small(&rule.ends(member).1)));
             }
             self.options[kind].insert(key, options);
+        }
+        Ok(())
+    }
+
+    /// Adds the positions with the largest pile or sum, which show how far a race has to go.
+    fn extend_to_extremes(
+        &mut self,
+        arena: &Arena<'_>,
+        contest: &Contest,
+        moves: &[Vec<(&Rule, Automaton)>; 2],
+    ) -> Attempt<()> {
+        let (limits, all) = (arena.scope.limits, Vec::from_iter(0..arena.piles.names.len()));
+        for (kind, set) in [&contest.won, &contest.lost].into_iter().enumerate() {
+            for piles in all.chunks(1).chain([&all[..]]) {
+                let found = limits.within(EXTREME_WORK, || greatest(arena, set, piles));
+                if let Some((_, members)) = optional(found, arena.scope.budget)?.flatten() {
+                    self.extend(arena, kind, &members, &moves[kind], 4)?;
+                }
+            }
         }
         Ok(())
     }
