@@ -183,6 +183,9 @@ impl Game {
     /// The starting position. It is an error if the rules give none, or a family of them.
     pub fn start(&self) -> Result<Position, Error> {
         if let Some(board) = self.rules.board() {
+            if board.rows == 0 || board.columns == 0 {
+                return refuse("the board has no cells", "give it at least one row and one column");
+            }
             return Ok(Position::Board(board.start_grid().to_string()));
         }
         let example: Vec<String> =
@@ -207,6 +210,7 @@ impl Game {
     /// A limit is no error: the solution then says what is known so far. Without a time limit,
     /// the search for a theorem about piles gives up after 30 seconds.
     pub fn solve(&self, budget: &Budget) -> Result<Solution, Error> {
+        self.try_first_starts(budget)?;
         let mut solution = match self.kind() {
             Kind::Piles => piles::solve(self, budget)?,
             Kind::Heaps => heaps::solve(self, budget)?,
@@ -224,6 +228,22 @@ impl Game {
             };
         }
         Ok(solution)
+    }
+
+    /// Reports a fault in the first members of a family of starts. One further on leaves the
+    /// family without a theorem.
+    fn try_first_starts(&self, budget: &Budget) -> Result<(), Error> {
+        let Some(start) = self.start_statement() else { return Ok(()) };
+        let count = start.binders.len();
+        for (size, raised) in (0..32).flat_map(|size| (0..count).map(move |raised| (size, raised)))
+        {
+            let values: Vec<BigInt> =
+                (0..count).map(|i| (size + u8::from(i == raised)).into()).collect();
+            if let Err(error @ lastmove_rules::Error::Input(_)) = start.member(&values, budget) {
+                return Err(error.into());
+            }
+        }
+        Ok(())
     }
 
     /// Solves a board for every value of the parameter that sets its length.

@@ -8,7 +8,7 @@ use lastmove_tables::{Options, Table};
 use num_bigint::{BigInt, BigUint};
 
 use crate::boxes::{Shape, cells, exact, order};
-use crate::conjecture::{Evidence, Seen, family, start_at, variables};
+use crate::conjecture::{Evidence, Seen, family, variables};
 use crate::lower::{Lowering, tracks};
 use crate::obstacle::{Attempt, Obstacle, limits, optional};
 use crate::prove::{Verdict, by_induction, in_some_numeration};
@@ -318,7 +318,7 @@ impl Checker<'_> {
     }
 
     fn position(&self, point: &[BigInt]) -> Result<Option<Vec<BigInt>>, Error> {
-        self.start.map_or(Ok(Some(point.to_vec())), |start| start_at(start, point, self.budget))
+        self.start.map_or(Ok(Some(point.to_vec())), |start| start.member(point, self.budget))
     }
 
     fn scan_table(&mut self, side: u64, work: Option<u64>) -> Result<Option<Finding>, Error> {

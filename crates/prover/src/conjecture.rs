@@ -3,7 +3,6 @@
 use lastmove_formulas::{Effort, Vocabulary};
 use lastmove_rules::{Budget, Error, Expr, Game, Outcome, Piles, Player, Range, Start};
 use lastmove_tables::{Cell, Table};
-use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
 use crate::boxes::{Shape, exact, points};
@@ -35,26 +34,6 @@ pub(crate) fn family(piles: &Piles) -> Attempt<&Start> {
 
 pub(crate) fn variables(start: &Start) -> Vec<String> {
     start.binders.iter().map(|binder| binder.name.clone()).collect()
-}
-
-/// The start's position for these values of its variables, if they are in range.
-pub(crate) fn start_at(
-    start: &Start,
-    values: &[BigInt],
-    budget: &Budget,
-) -> Result<Option<Vec<BigInt>>, Error> {
-    for binder in &start.binders {
-        if !lastmove_rules::Cond::In(Expr::Var(binder.var), binder.range.clone())
-            .holds(values, budget)?
-        {
-            return Ok(None);
-        }
-    }
-    let piles = start
-        .target
-        .iter()
-        .map(|pile| Ok(pile.eval(values, budget)?.to_integer().filter(|n| !n.is_negative())));
-    piles.collect::<Result<Vec<_>, Error>>().map(|piles| piles.into_iter().collect())
 }
 
 /// The outcomes of all the points of a box: positions, or values of the start's variables.
@@ -135,7 +114,7 @@ impl Evidence {
         budget: &Budget,
     ) -> Result<Option<Evidence>, Error> {
         let seen = |values: &[u64]| {
-            let Some(position) = start_at(start, &exact(values), budget)? else {
+            let Some(position) = start.member(&exact(values), budget)? else {
                 return Ok(Seen::Absent);
             };
             if matches!(piles.standing(&position, budget)?, lastmove_rules::Standing::Absent) {

@@ -282,6 +282,19 @@ fn each_octal_move(
 }
 
 impl Start {
+    /// The start for these values, if they are in their ranges and no pile is negative.
+    pub fn member(&self, values: &[BigInt], budget: &Budget) -> Result<Option<Vec<BigInt>>, Error> {
+        for binder in &self.binders {
+            if !crate::Cond::In(crate::Expr::Var(binder.var), binder.range.clone())
+                .holds(values, budget)?
+            {
+                return Ok(None);
+            }
+        }
+        Ok(Some(self.position(values, budget)?)
+            .filter(|piles| piles.iter().all(|pile| *pile >= BigInt::ZERO)))
+    }
+
     /// The start for these values of the family's variables, which need not be in their ranges.
     /// It may have a negative pile, or not exist: [`Piles::standing`] tells.
     pub fn position(&self, values: &[BigInt], budget: &Budget) -> Result<Vec<BigInt>, Error> {

@@ -302,7 +302,8 @@ impl Study<'_> {
         let player = if shape.partizan { &shape.players[wins.player as usize] } else { "A player" };
         let Some(filler) = wins.filler else {
             return vec![format!(
-                "{player} wins none of the boards solved moving second, so that gives no induction."
+                "No board that was solved can be repeated and is won by {} moving second, so that gives no induction.",
+                if shape.partizan { player } else { "the player" }
             )];
         };
         let value = match self.solved.get(&filler) {

@@ -44,9 +44,9 @@ fn solve_states_starts_draws_and_players() {
         .with("single", "param top = 21\npiles n\nmove n - k for k in 1..3\nstart top");
     assert_eq!(desk.json(0, &["solve", "family"])["start_losing"], "is_fibonacci(s)");
     assert!(
-        desk.run(0, &["solve", "family"])
-            .out
-            .contains("Proved for all s: the first player loses exactly when is_fibonacci(s).")
+        desk.run(0, &["solve", "family"]).out.contains(
+            "Proved for all starts: the first player loses exactly when is_fibonacci(s)."
+        )
     );
     assert_eq!(
         desk.json(0, &["check", "family", "--start", "is_fibonacci(s)"])["status"],

@@ -42,7 +42,7 @@ fn one_heap_is_proved_as_a_pile_unless_it_can_grow() {
     let half = "heap n\nmove n - k for k in 1..n/2";
     let desk = Desk::new()
         .with("half", half)
-        .with("grows", &format!("{half}\nmove n + 1 if n == 2^40 - 1"));
+        .with("grows", format!("{half}\nmove n + 1 if n == 2^40 - 1"));
     let solve = |name| desk.json(3, &["solve", name, "--time-limit", "4"]);
     let solution = solve("half");
     assert_eq!(
@@ -51,6 +51,20 @@ fn one_heap_is_proved_as_a_pile_unless_it_can_grow() {
     );
     assert_eq!(solution["losing"], "is_power(n + 1, 2)");
     assert_ne!(solve("grows")["outcomes_status"], "proved");
+}
+
+#[test]
+fn a_start_that_is_a_fraction_is_an_error_and_gets_no_theorem() {
+    let budget = lastmove::Budget::default();
+    let solve = |rules: String| lastmove::Game::parse(&rules).unwrap().solve(&budget);
+    for (kind, other) in [("heap", ", 4"), ("heap", ""), ("piles", "")] {
+        let rules = format!("{kind} n\nmove n - k for k in 1..3\nstart ");
+        let error = solve(format!("{rules}(s/2{other}) for s in 0..")).unwrap_err();
+        assert!(error.to_string().contains("s = 1"), "{error}");
+        let far =
+            solve(format!("{rules}((if s < 10^9 then s else s/2){other}) for s in 0..")).unwrap();
+        assert!(far.starts.is_none_or(|starts| starts.status != lastmove::Status::Proved));
+    }
 }
 
 #[test]

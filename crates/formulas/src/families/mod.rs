@@ -128,9 +128,9 @@ impl<'a> Library<'a> {
             let column = self.tabulate(term);
             let shared = Some(self.shared_modulus(&column))
                 .filter(|m| *m > 1 && !moduli.is_empty() && !moduli.contains(m));
-            for &modulus in
-                moduli.iter().filter(|&&m| m < column.values.len() as i64).chain(&shared)
-            {
+            let ends = column.values.first().zip(column.values.last());
+            let span = ends.map_or(0, |(low, high)| high.abs_diff(*low));
+            for &modulus in moduli.iter().filter(|&&m| m as u64 <= span).chain(&shared) {
                 self.steps += 200 + 2 * self.sample.len();
                 self.push(need, column.modulo(modulus));
             }
@@ -144,15 +144,7 @@ impl<'a> Library<'a> {
         let mut values = values.filter(|value| value.unsigned_abs() > 8);
         let first = values.next().unwrap_or(0);
         let next = |common: i64, value: i64| Some(common.gcd(&(value - first))).filter(|&c| c != 1);
-        let common = values.try_fold(0, next).unwrap_or(0);
-        if common <= 64 {
-            return common;
-        }
-        // A large modulus is believed only next to a number of the rules.
-        let constants =
-            self.evidence.problem.constants.iter().filter_map(|&c| i32::try_from(c).ok());
-        let near = constants.map(i64::from).flat_map(|c| [c - 1, c, c + 1]);
-        near.filter(|&m| m > 64 && common % m == 0).max().unwrap_or(0)
+        values.try_fold(0, next).filter(|&modulus| modulus <= 64).unwrap_or(0)
     }
 
     /// Offers the `count` terms that tell the most about the labels.

@@ -4,7 +4,7 @@ use lastmove_rules::{Fate, Outcome, Player};
 
 use super::{closed, listed, outcome, outcome_for, sentence};
 use crate::position::tuple;
-use crate::{Answer, Basis, Check, Counts, Game, Move, Position, Verdict};
+use crate::{Answer, Basis, Check, Counts, Game, Kind, Move, Position, Verdict};
 
 /// A board of more cells than this is named by its size, and a move on it by what it changes.
 const SHORT_BOARD: usize = 80;
@@ -187,7 +187,12 @@ pub fn check(game: &Game, check: &Check) -> Vec<String> {
     let (variables, claimed) = (check.variables.join(", "), outcome(game, check.outcome));
     let mut lines = vec![match (check.status, &check.differences, check.checked_up_to) {
         (Verdict::Proved, None, _) => {
-            format!("Proved for all {variables}: {claimed} exactly when the claim holds.")
+            let scope = match game.kind() {
+                Kind::Board => format!("{variables} >= 1"),
+                _ if check.variables != game.names() => "starts".into(),
+                _ => variables,
+            };
+            format!("Proved for all {scope}: {claimed} exactly when the claim holds.")
         }
         (Verdict::Proved, Some(_), _) => {
             format!("The list is right: in this box, {claimed} in exactly these positions.")

@@ -186,7 +186,10 @@ fn family(game: &Game, starts: &Starts) -> Vec<String> {
     if !lines[0].ends_with("..") {
         lines[0].push('.');
     }
-    let opening = opening(starts.status, &starts.variables, starts.checked_up_to);
+    let opening = match starts.status {
+        Status::Proved => "Proved for all starts".into(),
+        status => opening(status, &starts.variables, starts.checked_up_to),
+    };
     let is_there =
         |outcome: &Outcome| starts.regions.get(outcome).is_some_and(|claim| claim != "false");
     let mut occurring: Vec<Outcome> = Outcome::ALL.into_iter().filter(is_there).collect();

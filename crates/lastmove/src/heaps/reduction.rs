@@ -105,7 +105,12 @@ pub(super) fn starts(start: &Start, known: &Known<'_>, budget: &Budget) -> Optio
         _ => return None,
     };
     let heaps = Game::parse(&format!("piles {0}\nmove ({0})", names.join(", "))).ok()?;
-    let outcome = format!("if min({}, 0) < 0 then -1 else ({outcome})", names.join(", "));
+    // A heap that is a fraction or negative makes the one pile so too.
+    let fractions: Vec<String> =
+        names.iter().map(|name| format!("{name} != floor({name})")).collect();
+    let (fraction, least) = (fractions.join(" or "), names.join(", "));
+    let outcome =
+        format!("if {fraction} then 1/2 else if min({least}, 0) < 0 then -1 else ({outcome})");
     let outcome = heaps.parse_expr(&outcome).ok()?.substitute(&start.target, start.binders.len());
 
     let is_partizan = matches!(known, Known::Outcomes(_, regions)

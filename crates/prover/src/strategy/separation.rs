@@ -26,7 +26,7 @@ pub(super) enum Reason {
     /// No losing position has such a move.
     NoMove,
     /// `inside` holds in all losing positions, and `after` in all that the rule reaches from them.
-    Separated { quantity: Expr, inside: Cond, after: Cond },
+    Separated { quantity: Expr, inside: Box<Cond>, after: Box<Cond> },
 }
 
 enum Quantity {
@@ -158,7 +158,11 @@ impl<'a> Separator<'a> {
                 [lost.minus(&self.scope.claim(&inside)?, limits)?, moves.minus(&reached, limits)?];
             if unexplained.iter().all(Automaton::is_empty) {
                 let quantity = game.parse_expr(&quantity)?;
-                return Ok(Reason::Separated { quantity, inside, after });
+                return Ok(Reason::Separated {
+                    quantity,
+                    inside: inside.into(),
+                    after: after.into(),
+                });
             }
         }
         Err(Obstacle::Unsupported("a move that no single quantity explains"))

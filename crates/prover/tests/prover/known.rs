@@ -202,3 +202,18 @@ fn the_written_argument_keeps_the_brackets_of_the_rules() {
     let argument = solved(&game).strategy.unwrap().argument;
     assert!(argument[1].1[0].contains("1..3 and (k == 1 or abs(-(n % 3)) == 1)"), "{argument:?}");
 }
+
+#[test]
+fn large_constants() {
+    for rules in [
+        "piles t\nmove t + k for k in {1, 3, 2025}\nnext wins if t >= 20000",
+        "piles a, b\nsymmetric\nmove (a + 1, b)\nmove (2a, b) if a > 0\nprevious wins if a + b >= 129",
+        "piles n\nmove n - k for k in {3, 100, 2025}",
+        "piles a, b\nsymmetric\nmove (a - k, b) for k in 1..500",
+    ] {
+        let game = Game::parse(rules).unwrap();
+        let solution = prove(&game, &budget()).unwrap().expect(rules).into();
+        let table = reference::solve(&game, &cube(&game, 2500), &budget()).unwrap();
+        assert_eq!(disagreement(&game, &solution, &table), None, "{rules}");
+    }
+}
