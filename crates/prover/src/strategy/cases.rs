@@ -112,7 +112,9 @@ impl<'a> Planner<'a> {
         let cases = self.plan_from(library, with_conditions)?;
         let has_division =
             |case: &Case| case.values.iter().flatten().any(|v| v.contains(['%', '/']));
-        if !with_conditions || cases.len() <= 2 || !cases.iter().any(has_division) {
+        let is_irrational = self.theorem.numeration().as_base().is_none();
+        if !with_conditions || is_irrational || cases.len() <= 2 || !cases.iter().any(has_division)
+        {
             return Ok(cases);
         }
         let plainer = limits.within(SECOND_PLAN_WORK, || self.plan_from(&library.linear(), true));
