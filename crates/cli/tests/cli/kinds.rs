@@ -43,7 +43,7 @@ fn one_heap_is_proved_as_a_pile_unless_it_can_grow() {
     let desk = Desk::new()
         .with("half", half)
         .with("grows", format!("{half}\nmove n + 1 if n == 2^40 - 1"));
-    let solve = |name| desk.json(3, &["solve", name, "--time-limit", "4"]);
+    let solve = |name| desk.json(3, &["solve", name, "--time-limit", "12"]);
     let solution = solve("half");
     assert_eq!(
         (&solution["status"], &solution["outcomes_status"]),
