@@ -55,7 +55,7 @@ fn rules(rng: &mut Rng) -> String {
 }
 
 fn check_moves(game: &Game, theorem: &Theorem, position: &[BigInt], mover: Player) {
-    let Some(found) = theorem.winning_moves(position, mover, 100, &budget()).unwrap() else {
+    let Some(found) = theorem.winning_moves(position, mover, 10_000, &budget()).unwrap() else {
         return;
     };
     let allowed = moves(game, position, mover).unwrap();
