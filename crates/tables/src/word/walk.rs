@@ -62,12 +62,16 @@ impl Walk {
         let parts = conjuncts(&rule.guard);
         let safe_parts = parts.iter().take_while(|part| safety.cond(part)).count();
         let safe_body = safe_parts == parts.len() && rule.target.iter().all(|x| safety.integer(x));
+        // A very long rule costs more, or the clock would be read too seldom.
+        let mut nodes = 0u64;
+        rule.guard.visit(&mut |_| nodes += 1);
+        rule.target.iter().for_each(|pile| pile.visit(&mut |_| nodes += 1));
         let mut walk = Walk {
             piles,
             tests: Vec::new(),
             levels: rule.binders.iter().map(|b| Level::new(Values::new(&b.range))).collect(),
             target: rule.target.iter().map(Term::new).collect(),
-            cost: 16 + 6 * piles as u64,
+            cost: 16 + 6 * piles as u64 + nodes.saturating_sub(256),
             safe_start: safe_ranges.first().is_none_or(|&safe| safe),
             safe_rest: safe_body && safe_ranges.iter().skip(1).all(|&safe| safe),
         };
