@@ -57,7 +57,7 @@ impl<'a> Rules<'a> {
 
     /// The players whose moves need a look: in an impartial game, one.
     pub(crate) fn movers(&self) -> &'static [Player] {
-        &Player::BOTH[..1 + usize::from(self.game.partizan)]
+        self.game.movers()
     }
 
     /// Whether a move may leave more than one heap.

@@ -4,7 +4,7 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use lastmove_prover::{self as prover, Theorem};
-use lastmove_rules::{Budget, Diagnostic, Fate, Outcome, Piles, Player, Standing, Stop};
+use lastmove_rules::{Budget, Fate, Outcome, Piles, Player, Standing, Stop};
 use lastmove_tables::{self as tables, Cell, GrundyTable, Options};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
@@ -126,15 +126,6 @@ pub(crate) fn race<T>(
     hopeless.map_or_else(|| compute(budget), Err)
 }
 
-fn piles_of(game: &Game) -> Result<&Piles, Error> {
-    game.rules().piles().ok_or_else(|| Diagnostic::new("this is not a game of piles").into())
-}
-
-/// The players whose moves differ.
-fn movers(game: &Game) -> &'static [Player] {
-    &Player::BOTH[..1 + usize::from(game.is_partizan())]
-}
-
 fn status(status: prover::Status) -> Status {
     match status {
         prover::Status::Proved => Status::Proved,
@@ -202,7 +193,7 @@ pub(crate) fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
         if game.is_partizan() { theorem.region(Outcome::P, &unhurried).ok() } else { None };
     let states = losing.as_ref().unwrap_or(theorem.positions(Player::Left, Fate::Loss)).states();
     solution.automaton = Some(Automaton { numeration: theorem.numeration().to_string(), states });
-    for &winner in movers(game) {
+    for &winner in game.rules().movers() {
         solution.ranks.extend(theorem.rank(winner).map(|rank| Rank {
             player: game.is_partizan().then(|| game.players()[winner as usize].clone()),
             winning: rank.winning.clone(),
@@ -216,7 +207,7 @@ pub(crate) fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
 }
 
 pub(crate) fn ask(game: &Game, position: &[BigInt], budget: &Budget) -> Result<Answer, Error> {
-    let piles = piles_of(game)?;
+    let piles = game.rules().expect_piles()?;
     let question = Question { game, piles, position };
     if position.iter().any(Signed::is_negative) {
         return refuse(
@@ -301,7 +292,7 @@ impl Question<'_> {
         };
         Ok(self.answer(
             [left, right],
-            movers(self.game).iter().map(list).collect(),
+            self.game.rules().movers().iter().map(list).collect(),
             Basis::Computed,
         ))
     }
@@ -313,8 +304,12 @@ impl Question<'_> {
             return Ok(None);
         };
         let mut lists = Vec::new();
-        for &mover in
-            movers(self.game).iter().filter(|&&mover| [left, right][mover as usize] == Fate::Win)
+        for &mover in self
+            .game
+            .rules()
+            .movers()
+            .iter()
+            .filter(|&&mover| [left, right][mover as usize] == Fate::Win)
         {
             let Some(moves) =
                 theorem.winning_moves(self.position, mover, Answer::MOST_MOVES, budget)?

@@ -5,7 +5,6 @@ use lastmove_rules::Fate;
 use lastmove_verify as format;
 use rustc_hash::FxHashMap;
 
-use crate::prove::movers;
 use crate::{Regions, Solution, Status};
 
 impl Solution {
@@ -26,7 +25,7 @@ impl Solution {
         };
         let (a, b) = theorem.numeration().coefficients();
         let numeration = [a.try_into().ok()?, b.try_into().ok()?];
-        let sets = format::Sets::new(numeration, movers(&theorem.game).iter().map(mover).collect());
+        let sets = format::Sets::new(numeration, theorem.game.movers().iter().map(mover).collect());
         let proof = match theorem.induction {
             Some(_) => format::Proof::Induction(sets),
             None => format::Proof::Exhaustion(sets),

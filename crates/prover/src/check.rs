@@ -14,7 +14,6 @@ use crate::obstacle::{Attempt, Obstacle, limits, optional};
 use crate::prove::{Verdict, by_induction, in_some_numeration};
 use crate::scope::Scope;
 use crate::search::{Search, first_error};
-use crate::solve::piles_of;
 use crate::theorem::{Theorem, signed};
 
 /// The most cells that are compared with a claim one by one.
@@ -89,7 +88,7 @@ struct Checker<'a> {
 
 /// Proves or refutes `claim`, or says how far it was checked.
 pub fn check(game: &Game, claim: &Claim<'_>, budget: &Budget) -> Result<Check, Error> {
-    let piles = piles_of(game)?;
+    let piles = game.expect_piles()?;
     let start = claim.about_start.then(|| family(piles)).transpose().map_err(|_| {
         Diagnostic::new("the rules have no family of starts over the natural numbers")
             .help("add a line such as `start (s, 0) for s in 1..`")

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use lastmove_automata::{Automaton, Compiler, Formula, Limits, Linear};
 use lastmove_formulas::{Effort, Slope};
-use lastmove_rules::{Budget, Diagnostic, Error, Game, Outcome, Piles, Stop};
+use lastmove_rules::{Budget, Error, Game, Outcome, Stop};
 use num_bigint::{BigInt, BigUint};
 
 use crate::boxes::{exact, order};
@@ -93,15 +93,11 @@ pub struct Solution {
     pub obstacle: Option<String>,
 }
 
-pub(crate) fn piles_of(game: &Game) -> Result<&Piles, Error> {
-    game.piles().ok_or_else(|| Diagnostic::new("this is not a game of piles").into())
-}
-
 /// Looks for a theorem alone, with no formulas and no conjecture.
 ///
 /// It is `None` if there is nothing left to try, and an error if a limit ends the search.
 pub fn prove(game: &Game, budget: &Budget) -> Result<Option<Theorem>, Error> {
-    Search::new(game, piles_of(game)?, &limits(budget), budget).run()
+    Search::new(game, game.expect_piles()?, &limits(budget), budget).run()
 }
 
 /// Solves a pile game. A limit is no error: the solution then says what is known so far.
@@ -111,7 +107,7 @@ pub fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
         .remaining()
         .map_or(budget.clone(), |time| budget.clone().with_time(time.mul_f64(0.8)));
     let (search_limits, limits) = (limits(&share), limits(budget));
-    let mut search = Search::new(game, piles_of(game)?, &search_limits, &share);
+    let mut search = Search::new(game, game.expect_piles()?, &search_limits, &share);
     let mut solution = Solution::unknown();
     let mut found = search.run();
     let mut search = search.resumed(&limits, budget);

@@ -33,5 +33,5 @@ pub use input::{parse_number, parse_position};
 pub use list::parse_list;
 pub use number::Number;
 pub use play::{Standing, Step};
-pub use text::{decode, plain};
+pub use text::{counted, decode, plain};
 pub use walk::Part;

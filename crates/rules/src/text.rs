@@ -71,7 +71,7 @@ pub(crate) fn brief(text: &str) -> String {
 }
 
 /// "1 pile" or "3 piles".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

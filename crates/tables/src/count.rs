@@ -3,7 +3,7 @@
 use lastmove_rules::{Budget, Cond, Error, Expr, Game, Outcome, Player, Standing, Stop};
 use num_bigint::BigInt;
 
-use crate::machine::{EXACT_COST, Machine, Numbers, piles_of};
+use crate::machine::{EXACT_COST, Machine, Numbers};
 use crate::meter::Meter;
 use crate::respell::respelt;
 use crate::shape::{PILES, Shape, advance, expect_piles};
@@ -42,7 +42,7 @@ pub fn count(
     budget: &Budget,
 ) -> Result<Counts, Error> {
     let game = &*respelt(game, options);
-    let shape = Shape::new(piles_of(game)?.names.len(), max)?;
+    let shape = Shape::new(game.expect_piles()?.names.len(), max)?;
     let mut query = Query::new(&shape, min, filter, sum)?;
     let mut meter = Meter::new(budget, options.work);
     let mut counts = Counts::default();

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use lastmove_rules::{Budget, Error, Fate, Piles, Standing};
 
 use crate::Cell;
-use crate::machine::{Numbers, Standings, piles_of};
+use crate::machine::{Numbers, Standings};
 use crate::meter::Meter;
 use crate::shape::Shape;
 use crate::sieve::{Found, Plan, or_word};
@@ -55,7 +55,7 @@ impl Losses {
         if let Set::List(list) = &mut set {
             list.sort_unstable();
         }
-        let piles = piles_of(plan.game())?;
+        let piles = plan.game().expect_piles()?;
         let rules = (!plan.fills_box()).then(|| Box::new((Standings::new(piles), piles.clone())));
         Ok(Losses { set, rules })
     }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use lastmove_rules::{Diagnostic, Error, Fate, Game, Piles, Player, Standing, Stop, Verdict};
+use lastmove_rules::{Error, Fate, Game, Piles, Player, Standing, Stop, Verdict};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -12,11 +12,6 @@ use crate::{Options, exact};
 
 /// The work of one call of the interpreter, and of each move that it finds.
 pub(crate) const EXACT_COST: u64 = 1000;
-
-/// The rules of a pile game.
-pub(crate) fn piles_of(game: &Game) -> Result<&Piles, Error> {
-    game.piles().ok_or_else(|| Diagnostic::new("this is not a game of piles").into())
-}
 
 /// A list of numbers. A position is `Big` only if one of its piles does not fit a word.
 #[derive(Clone, Copy)]
@@ -111,7 +106,7 @@ pub(crate) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(game: &'a Game, options: &Options) -> Result<Self, Error> {
-        let piles = piles_of(game)?;
+        let piles = game.expect_piles()?;
         let walks = piles.moves.iter().map(|rule| Walk::new(piles.names.len(), rule, options));
         Ok(Machine {
             piles,

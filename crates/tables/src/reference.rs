@@ -10,7 +10,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use crate::graph::Code;
-use crate::machine::{EXACT_COST, Numbers, piles_of};
+use crate::machine::{EXACT_COST, Numbers};
 use crate::meter::Meter;
 use crate::shape::Shape;
 use crate::table::Store;
@@ -25,7 +25,7 @@ const BITS: u64 = 512;
 
 /// The table of the box `0..=max[i]`.
 pub fn solve(game: &Game, max: &[u64], budget: &Budget) -> Result<Table, Error> {
-    let piles = piles_of(game)?;
+    let piles = game.expect_piles()?;
     let shape = Shape::new(piles.names.len(), max)?;
     let sides = 1 + usize::from(game.partizan);
     let mut meter = Meter::new(budget, None);

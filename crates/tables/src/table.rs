@@ -7,7 +7,7 @@ use lastmove_rules::{Budget, Error, Fate, Game, Outcome, Player};
 use crate::Options;
 use crate::graph::{self, Code};
 use crate::losses::Losses;
-use crate::machine::{Machine, piles_of};
+use crate::machine::Machine;
 use crate::meter::Meter;
 use crate::respell::respelt;
 use crate::shape::{PILES, Shape};
@@ -52,7 +52,7 @@ impl Table {
         budget: &Budget,
     ) -> Result<Table, Error> {
         let game = &*respelt(game, options);
-        let shape = Shape::new(piles_of(game)?.names.len(), max)?;
+        let shape = Shape::new(game.expect_piles()?.names.len(), max)?;
         let mut meter = Meter::new(budget, options.work);
         let plan = Plan::new(game, &shape, options, &mut meter)?;
         Table::by(plan.as_ref(), game, shape, options, &mut meter)

@@ -237,20 +237,9 @@ impl Checker<'_> {
     }
 }
 
-/// The heaps with this outcome as a condition, read straight from the period.
+/// The heaps with this outcome as a claim, unless it would list too many.
 fn written(name: &str, period: &Period, outcome: Outcome) -> Option<String> {
-    let members = (0..period.values.len()).filter(|&n| period.values[n] == outcome as u32);
-    let (early, late): (Vec<usize>, Vec<usize>) = members.partition(|&n| n < period.preperiod);
-    let set = |members: &[usize], modulus: usize| {
-        // No heap is -1, which keeps the set from being empty.
-        members.iter().fold("{-1".to_owned(), |set, n| format!("{set}, {}", n % modulus)) + "}"
-    };
-    let (start, length) = (period.preperiod, period.period);
-    (early.len() + late.len() <= MOST_LISTED).then(|| {
-        format!(
-            "{name} in {} or {name} >= {start} and {name} % {length} in {}",
-            set(&early, usize::MAX),
-            set(&late, length)
-        )
-    })
+    let is_wanted = |value: u32| value == outcome as u32;
+    let listed = period.values.iter().filter(|&&value| is_wanted(value)).count();
+    (listed <= MOST_LISTED).then(|| heaps::has_value(name, period, is_wanted))
 }

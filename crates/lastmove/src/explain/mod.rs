@@ -9,6 +9,7 @@ mod question;
 mod theorem;
 
 use lastmove_rules::Outcome;
+pub(crate) use lastmove_rules::counted;
 
 use crate::Game;
 
@@ -80,11 +81,6 @@ fn sentence(clause: &str) -> String {
         Some(_) => format!("{}{}.", clause[..1].to_uppercase(), &clause[1..]),
         None => format!("{clause}."),
     }
-}
-
-/// "1 pile" or "3 piles".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Up to `most` items with commas between them, and dots if there are more.

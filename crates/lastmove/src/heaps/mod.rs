@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use lastmove_heaps as engine;
-use lastmove_rules::{Budget, Heaps, Kind, Outcome};
+use lastmove_rules::{Budget, Heaps, Outcome};
 use num_bigint::BigInt;
 
 use self::reduction::Known;
+pub(crate) use self::reduction::has_value;
 use crate::certificate::Proof;
 use crate::{Answer, Basis, Error, Game, Move, Position, Sequence, Solution, Status};
 
@@ -43,7 +44,7 @@ pub(crate) fn outcome_of(value: u64) -> Outcome {
 }
 
 pub(crate) fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
-    let Kind::Heaps(heaps) = &game.rules().kind else { return Ok(Solution::default()) };
+    let Some(heaps) = game.rules().heaps() else { return Ok(Solution::default()) };
     // The prover gets a share of the time, if it may have something to add.
     let share = match budget.remaining().filter(|_| reduction::unsplitting(heaps).is_some()) {
         Some(time) => budget.clone().with_time(time.mul_f64(0.75)),

@@ -43,7 +43,7 @@ pub(super) fn single_heap(game: &Game, heaps: &Heaps, budget: &Budget) -> Option
 }
 
 /// That the value of heap `x`, without its saltus, passes `test`.
-fn has_value(x: &str, values: &Period, test: impl Fn(u32) -> bool) -> String {
+pub(crate) fn has_value(x: &str, values: &Period, test: impl Fn(u32) -> bool) -> String {
     let &Period { preperiod, period, ref values, .. } = values;
     // No heap is negative, and a set must not be empty.
     let list = |heaps: Range<usize>, modulus: usize| {
@@ -93,7 +93,6 @@ pub(super) fn starts(start: &Start, known: &Known<'_>, budget: &Budget) -> Optio
             if period.values.len() <= MOST_VALUES && start.target.len() <= MOST_HEAPS =>
         {
             let names: Vec<_> = (0..start.target.len()).map(|heap| format!("h{heap}")).collect();
-
             let (lost, won) = (place(Outcome::P), place(Outcome::N));
             let outcome = format!("if {} then {lost} else {won}", is_zero(&names, period));
             (names, outcome)

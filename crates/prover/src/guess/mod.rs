@@ -8,8 +8,6 @@ mod words;
 use lastmove_rules::{Fate, Game, Player};
 use lastmove_tables::{Cell, Table};
 
-use crate::prove::movers;
-
 pub(crate) use learn::{Sample, learn};
 pub(crate) use numerations::{Hints, candidates};
 pub(crate) use periods::{repeating, repeats};
@@ -36,7 +34,7 @@ impl<'a> Part<'a> {
     /// For each mover, the lost positions and then the drawn ones.
     pub(crate) fn all(game: &Game, table: &'a Table) -> Vec<Self> {
         let parts = |&mover| [Fate::Loss, Fate::Draw].map(|fate| Part::new(table, mover, fate));
-        movers(game).iter().flat_map(parts).collect()
+        game.movers().iter().flat_map(parts).collect()
     }
 
     pub(crate) fn each(&self, visit: &mut dyn FnMut(&[u64])) {

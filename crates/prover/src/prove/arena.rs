@@ -125,13 +125,13 @@ impl<'a> Arena<'a> {
         let none = all.minus(&all, limits)?;
         let mut ended = vec![
             Fates { wins: none.clone(), loses: none.clone(), draws: none };
-            movers(game).len()
+            game.movers().len()
         ];
         let mut open = exists.clone();
         for ending in &piles.endings {
             let here = set(&ending.when, &bounds, &open)?;
             open = open.minus(&here, limits)?;
-            for (fates, &mover) in ended.iter_mut().zip(movers(game)) {
+            for (fates, &mover) in ended.iter_mut().zip(game.movers()) {
                 let set = match ending.verdict.fate(mover) {
                     Fate::Win => &mut fates.wins,
                     Fate::Loss => &mut fates.loses,
@@ -159,7 +159,7 @@ impl<'a> Arena<'a> {
 
     /// The players who need sets of their own: one stands for both in an impartial game.
     pub(crate) fn movers(&self) -> &'static [Player] {
-        movers(self.game)
+        self.game.movers()
     }
 
     /// The index of the opponent's sets.
@@ -228,11 +228,6 @@ impl<'a> Arena<'a> {
         }
         Ok(*self.descends.get_or_init(|| descends))
     }
-}
-
-/// The players whose fates can differ.
-pub(crate) fn movers(game: &Game) -> &'static [Player] {
-    if game.partizan { &Player::BOTH } else { &[Player::Left] }
 }
 
 /// The error that the rules give at a position where a hazard holds.

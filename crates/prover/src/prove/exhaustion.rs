@@ -6,7 +6,7 @@ use lastmove_automata::{Automaton, Limits, Numeration};
 use lastmove_rules::{Budget, Fate, Game, Piles};
 use lastmove_tables::{Cell, reference};
 
-use super::{Fates, movers};
+use super::Fates;
 use crate::boxes::{Shape, cells};
 use crate::lower::tracks;
 use crate::obstacle::{Attempt, Obstacle};
@@ -39,7 +39,7 @@ pub(crate) fn by_exhaustion(
         Automaton::explore(Numeration::BINARY, tracks, origin, step, |point| test(point), limits)
     };
     let mut fates = Vec::new();
-    for &mover in movers(game) {
+    for &mover in game.movers() {
         let with = |fate| set(&|point| table.cell(point, mover) == Cell::Settled(fate));
         fates.push(Fates {
             wins: with(Fate::Win)?,

@@ -24,7 +24,7 @@ use lastmove_rules::Fate;
 use crate::obstacle::Attempt;
 use crate::theorem::{Induction, Theorem};
 
-pub(crate) use arena::{Arena, Rule, in_some_numeration, movers};
+pub(crate) use arena::{Arena, Rule, in_some_numeration};
 pub(crate) use exhaustion::by_exhaustion;
 pub(crate) use extremes::greatest;
 pub(crate) use fixed_point::least_violation;

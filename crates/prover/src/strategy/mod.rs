@@ -10,7 +10,6 @@ use lastmove_rules::Player;
 
 use crate::describe::Describer;
 use crate::obstacle::{Attempt, Obstacle, optional};
-use crate::prove::movers;
 use crate::theorem::Theorem;
 
 /// The longest claim that a reader is asked to test before moving.
@@ -68,7 +67,7 @@ pub(crate) fn find(
     // Where the losing positions are hard to describe, so are the cases.
     let simple = losing.is_some_and(|text| text.len() <= LONGEST_CLAIM);
     let mut plans = Vec::new();
-    for (side, &player) in movers(&theorem.game).iter().enumerate() {
+    for (side, &player) in theorem.game.movers().iter().enumerate() {
         plans.push((
             player,
             cases::Planner::new(theorem, induction, side, describer)?.plan(&library, simple)?,

@@ -12,7 +12,7 @@ use crate::syntax::{Action, Form, Node, Statement, Variable, statements};
 use crate::text::{brief, counted, suggest};
 use crate::{
     Board, BoardMove, BoardStart, Cond, Diagnostic, Ending, Error, Game, Grid, HeapMoves, Heaps,
-    Kind, Move, Piles, Span, Start, Verdict, limits,
+    Kind, Move, Piles, Player, Span, Start, Verdict, limits,
 };
 
 type Statements = [(Statement, Span)];
@@ -83,6 +83,16 @@ impl Game {
     /// The rules, if this is a `piles` game.
     pub fn piles(&self) -> Option<&Piles> {
         if let Kind::Piles(piles) = &self.kind { Some(piles) } else { None }
+    }
+
+    /// Like [`Game::piles`], with an error for any other game.
+    pub fn expect_piles(&self) -> Result<&Piles, Error> {
+        self.piles().ok_or_else(|| Diagnostic::new("this is not a game of piles").into())
+    }
+
+    /// The players whose fates can differ: Left stands for both in an impartial game.
+    pub fn movers(&self) -> &'static [Player] {
+        &Player::BOTH[..1 + usize::from(self.partizan)]
     }
 
     /// The rules, if this is a `heap` or `octal` game.

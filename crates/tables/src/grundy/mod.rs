@@ -10,7 +10,6 @@ use num_bigint::BigInt;
 use self::rays::Rays;
 use crate::Options;
 use crate::count::Query;
-use crate::machine::piles_of;
 use crate::meter::Meter;
 use crate::respell::respelt;
 use crate::shape::{PILES, Shape};
@@ -159,7 +158,7 @@ pub fn count_grundy(
 
 /// The rules, if they are of the kind that has Grundy values.
 fn impartial(game: &Game) -> Result<&Piles, Error> {
-    let piles = piles_of(game)?;
+    let piles = game.expect_piles()?;
     let refusal = |need| Diagnostic::new(format!("Grundy values need {need}"));
     if game.partizan {
         return Err(refusal("an impartial game, and these rules name a player").into());

@@ -17,7 +17,6 @@ pub(crate) use self::lines::LineMap;
 pub(crate) use self::sweep::Found;
 use crate::Options;
 use crate::linear::{self, Context, Form, Layout, Piece, Preimage, Shift, Solver, Steps, Upper};
-use crate::machine::piles_of;
 use crate::meter::Meter;
 use crate::shape::Shape;
 use crate::word::Safety;
@@ -64,7 +63,7 @@ impl<'a> Plan<'a> {
         options: &'a Options,
         meter: &mut Meter,
     ) -> Result<Option<Self>, Error> {
-        let piles = piles_of(game)?;
+        let piles = game.expect_piles()?;
         let mut safety = Safety::new(piles.names.len());
         let suitable = options.sieve
             && shape.cells >= options.small
