@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-/// No pattern is known for this game, so its search runs until it is stopped.
+/// No pattern is known for this game, so its search outlasts a short limit.
 const ENDLESS: &str = "piles n\nmove n - k^2 for k in 1..sqrt(n)";
 
 struct Server {
@@ -140,7 +140,8 @@ fn slow_requests_are_cut_off_and_connections_are_capped() {
 #[test]
 fn jobs_are_capped_and_hanging_up_cancels_one() {
     let server = Server::start(&["--time-limit", "600"]);
-    let solve = post("solve", "", &json!({ "rules": ENDLESS }));
+    // The search for a period goes on until a limit, so no job ends while another is queued.
+    let solve = post("solve", "", &json!({ "rules": "octal 0.6" }));
     let mut jobs: Vec<_> = (0..4).map(|_| server.open(&solve)).collect();
     assert!(jobs.iter_mut().all(|job| status(job) == 200));
     assert_eq!(server.status(&solve), 503);
