@@ -66,13 +66,14 @@ struct Solved<'a> {
     /// The proof, if it is by automata, or else the one by lemmas.
     proof: Option<&'a Proof>,
     lemmas: Option<&'a lastmove_prover::LemmaProof>,
+    plans: &'a [(Player, Vec<lastmove_prover::Planned>)],
 }
 
 impl<'a> Solved<'a> {
-    fn new(game: &'a Game, Solution { theorem, proof, lemmas }: &'a Solution) -> Result<Self> {
+    fn new(game: &'a Game, Solution { theorem, proof, lemmas, plans, .. }: &'a Solution) -> Result<Self> {
         let (proof, lemmas) = (proof.as_ref(), lemmas.as_ref());
         match game.piles().filter(|_| proof.is_some() || lemmas.is_some()) {
-            Some(piles) => Ok(Solved { game, piles, theorem, proof, lemmas }),
+            Some(piles) => Ok(Solved { game, piles, theorem, proof, lemmas, plans }),
             _ => decline("there is no theorem about piles"),
         }
     }

@@ -5,7 +5,6 @@
 //! the members of short ranges and the ends of long ones are tried on a box of positions.
 
 use lastmove_rules::{Budget, Cond, Expr, Outcome, Player};
-use lastmove_theorem::piles;
 use num_bigint::BigInt;
 
 use crate::lemmas::{self, Hint, Reach};
@@ -13,7 +12,7 @@ use crate::logic::{Formula, Term};
 use crate::lower::{Lowering, MOST_CASES, naming};
 use crate::model::{Model, Rank, turn_of};
 use crate::{Error, Result, Solved, decline};
-use lastmove_prover::LemmaProof;
+use lastmove_prover::{LemmaProof, Planned};
 use lastmove_terms::{Obligation, Witness};
 
 /// About how many positions the moves without a proof are tried on.
@@ -53,7 +52,7 @@ struct Builder<'a> {
 
 impl LinearProof {
     pub(crate) fn new(solved: Solved<'_>, reach: Reach, budget: &Budget) -> Result<LinearProof> {
-        let Solved { game, piles, theorem, .. } = solved;
+        let Solved { game, piles, .. } = solved;
         let mut lowering = Lowering::new(None, budget);
         lowering.reach = solved.lemmas.map_or(Reach::Linear, |_| reach);
         let lowering = &lowering;
@@ -66,7 +65,7 @@ impl LinearProof {
             let hints = builder.hints(lemmas)?;
             return Ok(LinearProof { model, lost, drawn, rank, winning, waiting, reach, hints });
         }
-        let mut strategy = Some(theorem.plans()).filter(|plans| !plans.is_empty());
+        let mut strategy = Some(solved.plans).filter(|plans| !plans.is_empty());
         if rank.rounds > 1 {
             if piles.bounds().contains(&None) {
                 return decline(
@@ -77,7 +76,7 @@ impl LinearProof {
             (rank, strategy) = (crate::finite::rank(solved, budget)?, None);
         }
         let winning = match strategy {
-            Some(strategy) => builder.winning(&strategy)?,
+            Some(strategy) => builder.winning(strategy)?,
             None => builder.every_move(0..piles.moves.len())?,
         };
         let mut waiting = Vec::new();
@@ -249,7 +248,7 @@ impl Builder<'_> {
         Ok(cases)
     }
 
-    fn winning(&self, plans: &[(Player, Vec<&piles::Case>)]) -> Result<Vec<Case>> {
+    fn winning(&self, plans: &[(Player, Vec<Planned>)]) -> Result<Vec<Case>> {
         let witness = |value: &Expr| {
             let term = self.lowering.term(value, &self.model.scope);
             naming("the strategy uses", term)

@@ -39,7 +39,7 @@ impl Topic {
     pub fn heading(self) -> Option<&'static str> {
         match self {
             Topic::Strategy => Some("Strategy"),
-            Topic::Argument => Some("Why"),
+            Topic::Argument => Some("Proof"),
             Topic::Termination => Some("Play ends"),
             Topic::Theorem | Topic::Start | Topic::Observations | Topic::Limit | Topic::Check => {
                 None
@@ -65,7 +65,17 @@ pub fn outcome(game: &Game, outcome: Outcome) -> String {
 
 /// A solution as a textbook would state it, without the game's title.
 pub fn solution(game: &Game, solution: &Solution) -> Vec<Section> {
-    let sections = Writer::terminal(solution.game(game)).solution(solution).into_iter();
+    sections(game, solution, false)
+}
+
+/// The same in about a screen: a long proof or formula is left out, with a word on where to find it.
+pub fn summary(game: &Game, solution: &Solution) -> Vec<Section> {
+    sections(game, solution, true)
+}
+
+fn sections(game: &Game, solution: &Solution, is_brief: bool) -> Vec<Section> {
+    let writer = Writer::terminal(solution.game(game)).of(solution.theorem()).brief(is_brief);
+    let sections = writer.solution(solution).into_iter();
     let sections = sections.map(|(topic, passages)| Section { topic, lines: lines(&passages) });
     sections.filter(|section| !section.lines.is_empty()).collect()
 }

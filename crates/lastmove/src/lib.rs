@@ -52,6 +52,7 @@ pub mod output;
 pub mod page;
 mod play;
 mod present;
+mod proof;
 mod solution;
 pub mod sweep;
 mod table;
@@ -75,6 +76,7 @@ pub use num_bigint::BigInt;
 pub use play::{Choice, Turn};
 pub use present::draw::Picture;
 pub use present::report::Report;
+pub use proof::{By, Case, ProofStep};
 pub use solution::{
     Automaton, GrundyFormula, Lengths, Observations, Rank, Sequence, ShortBoard, Solution, Starts,
 };

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::gate::{self, Admitted, Checking};
 use crate::present::{self, Writer, lines};
 use crate::wire::{prose, wire};
-use crate::{Answer, Error, Game, Position, Status};
+use crate::{Answer, Case, Error, Game, Position, ProofStep, Status};
 
 /// The result of [`Game::solve`](crate::Game::solve) and [`Game::solve_for`](crate::Game::solve_for).
 ///
@@ -45,6 +45,10 @@ pub struct Solution {
     /// The winning strategy, in sentences. In JSON it is one string with a line for each.
     #[serde(serialize_with = "prose")]
     pub strategy: Vec<String>,
+    /// The strategy as cases that a program can play; `None` if there is none.
+    pub cases: Option<Vec<Case>>,
+    /// The argument as steps, each with what it rests on. It is empty if nothing is proved.
+    pub proof: Vec<ProofStep>,
     /// The argument that a person could hand in, in sentences.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub argument: Vec<String>,
@@ -206,7 +210,7 @@ impl GrundyFormula {
 
 impl Solution {
     pub(crate) fn of(game: &Game, admitted: Admitted) -> Solution {
-        let (theorem, writer) = (admitted.theorem(), Writer::terminal(game));
+        let (theorem, writer) = (admitted.theorem(), Writer::terminal(game).of(admitted.theorem()));
         let statement = &theorem.statement;
         let (regions, printer) =
             (printed(game, statement), game.rules().printer(&statement.variables));
@@ -241,6 +245,8 @@ impl Solution {
             }),
             checked_up_to: theorem.evidence().bound(),
             strategy: lines(&writer.steps(&theorem.strategy)),
+            cases: (!theorem.cases.is_empty()).then(|| theorem.cases.iter().map(|own| Case::of(game, own)).collect()),
+            proof: writer.whole_proof(theorem),
             argument: lines(&writer.steps(&theorem.argument)),
             ranks: theorem.ranks.iter().map(rank).collect(),
             first_losing: statement

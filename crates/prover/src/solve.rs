@@ -12,6 +12,7 @@ use crate::obstacle::{meter, required};
 use crate::proof::Proof;
 use crate::search::{Search, Trial};
 use crate::state;
+use crate::strategy::Planned;
 
 /// How many of the first losing positions are listed.
 pub(crate) const FIRST: usize = 24;
@@ -28,6 +29,10 @@ pub struct Solution {
     pub proof: Option<Proof>,
     /// The proof, if it is by lemmas and not by automata.
     pub lemmas: Option<LemmaProof>,
+    /// The winning moves of each player, once [`Solution::plan`] has found them.
+    pub plans: Vec<(Player, Vec<Planned>)>,
+    /// The constants of the rules, and the side of the largest table.
+    pub(crate) hints: (Vec<u64>, u64),
 }
 
 /// Looks for a proof alone, with no formulas and no conjecture.
@@ -37,7 +42,7 @@ pub fn prove(game: &Game, budget: &Budget) -> Result<Option<Proof>, Error> {
     Search::new(game, game.expect_piles()?, &meter(budget), budget).run(&mut |_| Ok(false))
 }
 
-/// Solves a pile game. A limit is no error: the solution then says what is known so far.
+/// Solves a pile game, as yet without a strategy. A limit is no error: the solution then says what is known so far.
 pub fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
     let meter = meter(budget);
     let mut search = Search::new(game, game.expect_piles()?, &meter, budget);
@@ -51,9 +56,10 @@ pub fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
             Ok(_) => {}
         }
     }
+    let (hints, plans) = ((search.hints.constants.clone(), search.side()), Vec::new());
     if let Some(mut lemmas) = conjecture.lemmas {
         let theorem = lemmas.state(game, conjecture.theorem, &budget.clone().with_grace(GRACE))?;
-        return Ok(Solution { theorem, proof: None, lemmas: Some(lemmas) });
+        return Ok(Solution { theorem, proof: None, lemmas: Some(lemmas), plans, hints });
     }
     let stated = conjecture.proof.map_or(found, |proof| Ok(Some(proof))).and_then(|proof| {
         let theorem = |proof| required(state::theorem(proof, &search), &meter);
@@ -62,7 +68,7 @@ pub fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
     let mut theorem = conjecture.theorem;
     match stated {
         Ok(Some((theorem, proof))) => {
-            return Ok(Solution { theorem, proof: Some(proof), lemmas: None });
+            return Ok(Solution { theorem, proof: Some(proof), lemmas: None, plans, hints });
         }
         Ok(None) => {}
         Err(Error::Stopped(stop)) => theorem.stopped = Some(stop),
@@ -70,7 +76,7 @@ pub fn solve(game: &Game, budget: &Budget) -> Result<Solution, Error> {
     }
     let endless = search.endless.then_some(Obstacle::Termination);
     theorem.obstacle = search.unsupported.map(Obstacle::Unsupported).or(endless);
-    Ok(Solution { theorem, proof: None, lemmas: None })
+    Ok(Solution { theorem, proof: None, lemmas: None, plans, hints })
 }
 
 /// What can be said of a game while the search has no proof.
@@ -225,7 +231,7 @@ fn is_neutral(game: &Game) -> bool {
 }
 
 /// For each mover the lost and then the drawn positions, if `statement` has formulas for them.
-fn lost_and_drawn(statement: &Statement, game: &Game) -> Option<Vec<Cond>> {
+pub(crate) fn lost_and_drawn(statement: &Statement, game: &Game) -> Option<Vec<Cond>> {
     is_neutral(game).then_some(())?;
     let region = |outcome| match statement.outcomes.contains(&outcome) {
         true => statement.regions.get(&outcome).cloned(),

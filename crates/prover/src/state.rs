@@ -1,9 +1,9 @@
-//! A proof as a theorem: its formulas, its family of starts, its strategy and its argument.
+//! A proof as a theorem: its formulas and its family of starts.
 
 use lastmove_automata::{Automaton, Compiler, Formula, Linear};
 use lastmove_formulas::Effort;
 use lastmove_rules::{Cond, Fate, Meter, Outcome, Player};
-use lastmove_theorem::{Evidence, Reason, Statement, Step, Theorem};
+use lastmove_theorem::{Evidence, Statement, Theorem};
 use num_bigint::{BigInt, BigUint};
 
 use crate::describe::Describer;
@@ -13,13 +13,9 @@ use crate::proof::{Proof, signed};
 use crate::scope::Scope;
 use crate::search::Search;
 use crate::solve::{FIRST, GRACE, conjecture_starts};
-use crate::strategy;
 
 /// The work that the automata for a family of starts may take.
 pub(crate) const STARTS_WORK: u64 = 1 << 26;
-
-/// The work that the strategy and the argument may take.
-const STRATEGY_WORK: u64 = 1 << 25;
 
 /// The sets that a statement describes.
 struct Sets {
@@ -92,7 +88,7 @@ pub(crate) fn theorem(proof: &Proof, search: &Search<'_>) -> Attempt<Theorem> {
         scope: &scope,
         printer: &printer,
         constants: &search.hints.constants,
-        side: search.table.iter().flat_map(|table| table.max()).max().map_or(2, |max| max + 1),
+        side: search.side(),
         effort: Effort::Thorough,
     };
     budget.report("looking for a formula", 0, 0);
@@ -104,13 +100,6 @@ pub(crate) fn theorem(proof: &Proof, search: &Search<'_>) -> Attempt<Theorem> {
     let losing = search.formula.clone().filter(|_| !game.partizan);
     sets.describe(&mut theorem.statement, describer, losing);
 
-    budget.report("working out the strategy", 0, 0);
-    let losing = theorem.statement.regions.get(&Outcome::P);
-    match meter.within(STRATEGY_WORK, || strategy::find(proof, losing, &describer)) {
-        Ok(steps) => (theorem.strategy, theorem.argument) = steps,
-        Err(_) if proof.fates.iter().all(|fates| fates.wins.is_empty()) => {}
-        Err(_) => theorem.strategy = vec![Step::new(Reason::MoveToLoss)],
-    }
     let terminations = proof.induction.iter().flat_map(|induction| &induction.terminations);
     theorem.ranks = terminations.filter(|t| !t.is_vacuous).map(|t| t.rank.clone()).collect();
     theorem.certificate = proof.certificate_with(&theorem);
@@ -163,4 +152,11 @@ fn first_members(set: &Automaton, meter: &Meter<'_>) -> Vec<Vec<BigInt>> {
     };
     while matches!(meter.within(1 << 22, &mut next), Ok(true)) {}
     found
+}
+
+impl Search<'_> {
+    /// A side within which the sets show their pattern, as far as is known.
+    pub(crate) fn side(&self) -> u64 {
+        self.table.iter().flat_map(|table| table.max()).max().map_or(2, |max| max + 1)
+    }
 }

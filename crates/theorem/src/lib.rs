@@ -10,6 +10,7 @@ pub mod boards;
 pub mod heaps;
 pub mod piles;
 mod statement;
+pub mod written;
 
 pub use argument::{Claim, Rank, Reason, Step};
 use lastmove_rules::Stop;
@@ -33,6 +34,12 @@ pub struct Theorem {
     pub grundy: Option<GrundyFormula>,
     /// How to win.
     pub strategy: Vec<Step>,
+    /// The same, for a program to play.
+    pub cases: Vec<piles::Case>,
+    /// The regions as the argument describes them, where that is in another way.
+    pub described: Regions,
+    /// The names in those and in the written steps, the piles first.
+    pub symbols: Vec<written::Symbol>,
     /// Why the statement holds, for a reader.
     pub argument: Vec<Step>,
     /// Why the winner's play ends, where a rank shows it: one, or one for each player.

@@ -16,6 +16,7 @@ move (m - k, n - k) for k in 1..min(m, n)";
 
 fn solved(rules: &str) -> (Game, Solution) {
     let game = Game::parse(rules).unwrap();
-    let solution = solve(&game, &Budget::default().with_threads(1)).unwrap();
+    let mut solution = solve(&game, &Budget::default().with_threads(1)).unwrap();
+    solution.plan(&Budget::default());
     (game, solution)
 }

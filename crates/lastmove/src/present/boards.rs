@@ -8,7 +8,7 @@ use super::question::verdict;
 use super::statement::{ORDER, opening, stated};
 use super::text::{Text, math};
 use super::{Writer, outcome_for, sentence};
-use crate::Solution;
+use crate::{By, Solution};
 
 /// How many kinds of piece an argument names.
 const NAMED_PIECES: usize = 12;
@@ -171,5 +171,15 @@ fn partition(widths: &[usize]) -> String {
     match widths {
         [only] => only.to_string(),
         _ => format!("{} ({})", widths.iter().sum::<usize>(), runs.join(" + ")),
+    }
+}
+
+/// What a step rests on.
+pub(super) fn ground(reason: &Reason, has_steps: bool) -> By {
+    match reason {
+        _ if has_steps => By::Cases,
+        Reason::MayCut(..) | Reason::EachPieceWon(_) => By::Lemma,
+        Reason::Pairing { .. } | Reason::UnreadSymbols => By::Algebra,
+        _ => By::Computer,
     }
 }

@@ -5,9 +5,9 @@ use lastmove_theorem::heaps::{Induction, Lemma, Reason, Terms};
 use lastmove_theorem::{Evidence, Period, Sequence, Statement, Status, Step};
 
 use super::statement::{first_losing, opening};
-use super::text::{Passage, Text, math};
+use super::text::{Text, math};
 use super::{Writer, listed};
-use crate::Game;
+use crate::{By, Game};
 
 /// One heap's term, and those of all.
 fn nouns(terms: Terms) -> [&'static str; 2] {
@@ -64,10 +64,10 @@ impl Writer<'_> {
         if leads { [single, period] } else { [period, single] }.concat()
     }
 
-    /// The steps below one about heaps, which are about a single heap as a pile.
-    pub(super) fn pile_steps(&self, steps: &[Step]) -> Vec<Passage> {
+    /// Does a job on the steps below one about heaps, which are about a single heap as a pile.
+    pub(super) fn as_pile<T>(&self, steps: &[Step], job: impl FnOnce(Writer<'_>) -> Vec<T>) -> Vec<T> {
         let pile = steps.first().and_then(|_| self.game.rules().single_heap()).map(Game::of);
-        pile.map_or(Vec::new(), |pile| Writer { game: &pile, ..*self }.steps(steps))
+        pile.map_or(Vec::new(), |pile| job(Writer { game: &pile, ..*self }))
     }
 
     pub(super) fn heap_step(&self, reason: Reason, has_parts: bool) -> Text {
@@ -203,5 +203,15 @@ fn step(n: &str, Induction { lemma, terms, p, saltus, .. }: Induction) -> Text {
                 + format!(" raised by {saltus}. So the pattern goes on for ever.")
         }
         Lemma::Carries => "By induction on the heap, the formula gives the Grundy values.".into(),
+    }
+}
+
+/// What a step rests on.
+pub(super) fn ground(reason: Reason, has_steps: bool) -> By {
+    match reason {
+        _ if has_steps => By::Cases,
+        Reason::SpragueGrundy | Reason::Step(_) | Reason::Repeats(..) => By::Lemma,
+        Reason::Code(_) | Reason::NoCode | Reason::MisereSplits | Reason::SumsDiffer => By::Algebra,
+        _ => By::Computer,
     }
 }

@@ -7,16 +7,17 @@ mod formula;
 mod heaps;
 pub(crate) mod pictures;
 mod piles;
-mod plans;
+mod proof;
 pub(crate) mod question;
 pub(crate) mod report;
 pub(crate) mod rules;
 pub(crate) mod rules_of_lists;
 mod statement;
 pub(crate) mod text;
+mod written;
 
 use lastmove_rules::{Outcome, counted};
-use lastmove_theorem::{Obstacle, Reason, Step};
+use lastmove_theorem::{Obstacle, Reason, Step, Theorem};
 
 pub(crate) use self::text::lines;
 use self::text::{Passage, Piece, Text};
@@ -32,18 +33,30 @@ pub(crate) const UNCERTIFIED: &str = "the computation behind it is too large for
 #[derive(Clone, Copy)]
 pub(crate) struct Writer<'a> {
     game: &'a Game,
+    /// The theorem whose letters the steps use.
+    theorem: Option<&'a Theorem>,
     is_terminal: bool,
+    /// Whether what would fill more than a screen is left out.
+    is_brief: bool,
 }
 
 impl<'a> Writer<'a> {
     /// Formulas are in the rule language, so that they can be typed back.
     pub(crate) fn terminal(game: &'a Game) -> Self {
-        Writer { game, is_terminal: true }
+        Writer { game, theorem: None, is_terminal: true, is_brief: false }
+    }
+
+    pub(crate) fn of(self, theorem: &'a Theorem) -> Self {
+        Writer { theorem: Some(theorem), ..self }
+    }
+
+    pub(crate) fn brief(self, is_brief: bool) -> Self {
+        Writer { is_brief, ..self }
     }
 
     /// Formulas are set as mathematics, and commands are not mentioned.
     fn report(game: &'a Game) -> Self {
-        Writer { game, is_terminal: false }
+        Writer { is_terminal: false, ..Writer::terminal(game) }
     }
 
     /// Advice on commands, which a handout has no use for.
@@ -53,16 +66,12 @@ impl<'a> Writer<'a> {
 
     /// The steps of an argument or a strategy.
     pub(crate) fn steps(&self, steps: &[Step]) -> Vec<Passage> {
-        let own = |step: &Step| Passage { text: self.step(step), below: self.below(step) };
+        let own = |step: &Step| match &step.reason {
+            Reason::Written(_) => self.paragraph(step),
+            Reason::Heaps(_) => Passage { text: self.step(step), below: self.as_pile(&step.steps, |own| own.steps(&step.steps)) },
+            _ => Passage { text: self.step(step), below: self.steps(&step.steps) },
+        };
         steps.iter().map(own).collect()
-    }
-
-    fn below(&self, step: &Step) -> Vec<Passage> {
-        match &step.reason {
-            Reason::Heaps(_) => self.pile_steps(&step.steps),
-            Reason::Piles(reason) => self.below_pile_step(reason, step),
-            _ => self.steps(&step.steps),
-        }
     }
 
     fn step(&self, step: &Step) -> Text {
@@ -78,10 +87,12 @@ impl<'a> Writer<'a> {
             Reason::Boards(reason) => self.board_step(reason),
             Reason::Heaps(reason) => self.heap_step(*reason, !step.steps.is_empty()),
             Reason::ZeroNimSum => {
-                Text::from("Move so that the nim-sum of the heaps' Grundy values becomes 0.")
-                    + ask()
+                self.mixed(
+                    "Work out the nim-sum $s$ of the Grundy values, which is not 0 where the player to move wins. Choose a value $g$ with $g xor s < g$: \
+                     one that has the top bit of $s$. Every smaller value is one move away, so move it to the value $g xor s$. The nim-sum is then 0.",
+                )
             }
-            Reason::Piles(reason) => self.pile_step(reason, step),
+            Reason::Written(reason) => self.written_step(reason, step),
         }
     }
 }

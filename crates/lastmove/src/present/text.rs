@@ -99,3 +99,9 @@ pub(crate) fn lines(passages: &[Passage]) -> Vec<String> {
     };
     passages.iter().filter(|passage| !passage.text.0.is_empty()).flat_map(own).collect()
 }
+
+/// Every sentence of some passages, in order.
+pub(crate) fn sentences(passages: &[Passage]) -> Vec<Text> {
+    let own = |passage: &Passage| [vec![passage.text.clone()], sentences(&passage.below)].concat();
+    passages.iter().flat_map(own).filter(|text| !text.0.is_empty()).collect()
+}

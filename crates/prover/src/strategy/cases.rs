@@ -6,11 +6,10 @@
 use lastmove_automata::{Automaton, Track};
 use lastmove_formulas::Effort;
 use lastmove_rules::{Comparison, Cond, Expr, Part};
-use lastmove_theorem::piles::Case;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::LONGEST_CLAIM;
+use super::{LONGEST_CLAIM, Planned};
 use super::witness::{Example, Library};
 use crate::boxes::Cubes;
 use crate::describe::Describer;
@@ -40,7 +39,7 @@ pub(super) struct Planner<'a> {
     describer: &'a Describer<'a>,
     choices: Vec<Choice<'a>>,
     /// The won positions that need a move.
-    pub(super) won: Automaton,
+    won: Automaton,
 }
 
 impl<'a> Planner<'a> {
@@ -92,7 +91,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The cases, in the order in which they are to be read.
-    pub(super) fn plan(&self, library: &Library, with_conditions: bool) -> Attempt<Vec<Case>> {
+    pub(super) fn plan(&self, library: &Library, with_conditions: bool) -> Attempt<Vec<Planned>> {
         let meter = self.describer.scope.meter;
         let cases = self.plan_from(library, with_conditions)?;
         let mut has_division = false;
@@ -112,8 +111,8 @@ impl<'a> Planner<'a> {
     }
 
     /// How much a reader has to take in, in characters. What is left to the reader counts as long.
-    fn length(&self, cases: &[Case]) -> usize {
-        let length = |case: &Case| {
+    fn length(&self, cases: &[Planned]) -> usize {
+        let length = |case: &Planned| {
             let values =
                 case.values.as_ref().map(|values| self.describer.printer.list(values).len());
             let when = case.when.as_ref().map(|when| self.describer.length(when));
@@ -122,7 +121,7 @@ impl<'a> Planner<'a> {
         cases.iter().map(length).sum()
     }
 
-    fn plan_from(&self, library: &Library, with_conditions: bool) -> Attempt<Vec<Case>> {
+    fn plan_from(&self, library: &Library, with_conditions: bool) -> Attempt<Vec<Planned>> {
         let meter = self.describer.scope.meter;
         let mut cases = match optional(self.explicit(library), meter)? {
             Some(cases) => cases,
@@ -131,7 +130,7 @@ impl<'a> Planner<'a> {
                     let values =
                         self.proof.piles.moves[choice.rule.index].binders.is_empty().then(Vec::new);
                     Ok((
-                        Case { rule: choice.rule.index, values, when: None },
+                        Planned { rule: choice.rule.index, values, when: None },
                         choice.rule.sources(&choice.moves, meter)?,
                     ))
                 };
@@ -139,7 +138,7 @@ impl<'a> Planner<'a> {
             }
         };
         let none = self.won.minus(&self.won, meter)?;
-        let union = |cases: &[(Case, Automaton)], skipped: Option<usize>| -> Attempt<Automaton> {
+        let union = |cases: &[(Planned, Automaton)], skipped: Option<usize>| -> Attempt<Automaton> {
             let mut kept = cases.iter().enumerate().filter(|(index, _)| Some(*index) != skipped);
             Ok(kept.try_fold(none.clone(), |union, (_, case)| union.or(&case.1, meter))?)
         };
@@ -172,11 +171,11 @@ impl<'a> Planner<'a> {
         }
         let complete = conditions.len() == cases.len() && rest.is_empty();
         let mut conditions = conditions.into_iter().filter(|_| complete);
-        Ok(cases.into_iter().map(|(case, _)| Case { when: conditions.next(), ..case }).collect())
+        Ok(cases.into_iter().map(|(case, _)| Planned { when: conditions.next(), ..case }).collect())
     }
 
     /// Cases whose moves have a formula for every variable, each with where it wins.
-    fn explicit(&self, library: &Library) -> Attempt<Vec<(Case, Automaton)>> {
+    fn explicit(&self, library: &Library) -> Attempt<Vec<(Planned, Automaton)>> {
         let scope = self.describer.scope;
         let (mut rest, mut cases) = (self.won.clone(), Vec::new());
         while !rest.is_empty() {
@@ -204,7 +203,7 @@ impl<'a> Planner<'a> {
                 choice.rule.sources(&choice.moves.and(&chosen, scope.meter)?, scope.meter)?;
             rest = rest.minus(&serves, scope.meter)?;
             cases
-                .push((Case { rule: choice.rule.index, values: Some(values), when: None }, serves));
+                .push((Planned { rule: choice.rule.index, values: Some(values), when: None }, serves));
         }
         if rest.is_empty() { Ok(cases) } else { Err(Obstacle::Failed) }
     }

@@ -36,7 +36,7 @@ pub(super) struct Witness {
     constant: i64,
 }
 
-pub(super) fn dot(form: &[i64], position: &[i64]) -> i64 {
+fn dot(form: &[i64], position: &[i64]) -> i64 {
     form.iter().zip(position).map(|(c, n)| c * n).sum()
 }
 
@@ -79,14 +79,14 @@ impl Witness {
 #[derive(Clone)]
 pub(super) struct Library {
     width: usize,
-    pub(super) moduli: Vec<i64>,
+    moduli: Vec<i64>,
     numeration: Numeration,
     /// How many of the families are used.
     families: usize,
 }
 
 /// The forms with at most `most` piles, each with a coefficient from `factors`; the shortest first.
-pub(super) fn forms(width: usize, factors: &[i64], most: usize) -> Vec<Vec<i64>> {
+fn forms(width: usize, factors: &[i64], most: usize) -> Vec<Vec<i64>> {
     let mut forms = vec![vec![0; width]];
     for pile in 0..width {
         for index in 0..forms.len() {

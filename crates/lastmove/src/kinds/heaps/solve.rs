@@ -95,7 +95,7 @@ fn adopt(theorem: &mut Theorem, pile: &Game, mut found: Theorem, budget: &Budget
         theorem.strategy.insert(0, Step::of(Reason::OneHeap, found.strategy));
     }
     (theorem.statement, theorem.starts) = (found.statement, found.starts);
-    theorem.certificate = found.certificate;
+    (theorem.certificate, theorem.symbols) = (found.certificate, found.symbols);
 }
 
 #[cfg(test)]

@@ -15,7 +15,8 @@ pub(super) fn export(
     budget: &Budget,
 ) -> Result<Vec<ExportedFile>, Error> {
     let rules = game.rules();
-    let solution = lastmove_prover::solve(rules, budget)?;
+    let mut solution = lastmove_prover::solve(rules, budget)?;
+    solution.plan(budget);
     if solution.proof.is_none() && solution.lemmas.is_none() {
         let cause = solution
             .theorem
@@ -47,7 +48,7 @@ pub(super) fn export(
     let is_linear = checker != Checker::Walnut;
     // With more time there might have been a strategy to export.
     if let Some(stop) = late
-        .filter(|_| is_linear && solution.lemmas.is_none() && solution.theorem.plans().is_empty())
+        .filter(|_| is_linear && solution.lemmas.is_none() && solution.plans.is_empty())
     {
         return Err(stop.into());
     }

@@ -12,10 +12,17 @@ use super::PileEngine;
 use crate::guess::share;
 use crate::{Check, Claim, Counterexample, Error, Game, Position, Verdict};
 
+/// The most time for a strategy and a written proof, and how far past the limit they may go.
+const WRITING: Duration = Duration::from_secs(20);
+const LATE: Duration = Duration::from_millis(300);
+
 pub(super) fn solve(engine: &PileEngine, game: &Game, budget: &Budget) -> Result<Theorem, Error> {
-    let prover::Solution { theorem, proof, lemmas } = prover::solve(game.rules(), budget)?;
+    let mut solution = prover::solve(game.rules(), budget)?;
+    // The checker needs time too, and a theorem that came late still gets its proof written.
+    solution.explain(game.rules(), &share(&budget.clone().with_grace(LATE), WRITING, 0.7));
+    let prover::Solution { theorem, proof, lemmas, .. } = solution;
     let mut known = engine.known();
-    (known.lemmas, known.has_solved) = (lemmas.map(Arc::new), true);
+    (known.lemmas, known.has_solved) = (lemmas.map(Arc::new), matches!(theorem.stopped, None | Some(Stop::Steps)));
     match proof {
         Some(proof) => known.theorem = Some(Arc::new(proof)),
         None if matches!(theorem.stopped, None | Some(Stop::Steps)) => known.tried = Duration::MAX,

@@ -30,7 +30,7 @@ pub(super) fn document(
     solution: &Solution,
     budget: &Budget,
 ) -> Result<Document, Error> {
-    let sections = Writer::report(game).solution(solution);
+    let sections = Writer::report(game).of(solution.theorem()).solution(solution);
     let mut author = Author { game, solution, budget, sections, blocks: vec![] };
     author
         .section("The rules", |author| author.blocks.extend(rules::blocks(game, author.varied())));
