@@ -2,7 +2,7 @@
 
 use lastmove_rules::{Fate, Grid, Outcome, Player, Stop};
 use lastmove_theorem::Step;
-use lastmove_theorem::boards::Pieces;
+use lastmove_theorem::boards::{Naming, Pieces, Reason};
 use lastmove_verify::Certificate;
 
 /// What is known about one position.
@@ -24,6 +24,8 @@ pub struct Answer {
     /// A pairing strategy, if one was found.
     pub pairing: Option<Pairing>,
     /// The cuts or the pairing, for a reader.
+    pub strategy: Vec<Step>,
+    /// Why they win.
     pub argument: Vec<Step>,
     /// The limit that cut short the work on the value or the moves, if one did.
     pub stopped: Option<Stop>,
@@ -108,6 +110,7 @@ pub struct Pairing {
     pub takes_wins: bool,
     /// How many positions the check of all lines of play met; `None` if a local argument did.
     pub positions_checked: Option<u64>,
-    /// Whether an answer may write another symbol than the move did, where no pattern reads either.
-    pub(crate) merges_symbols: bool,
+    pub(crate) naming: Naming,
+    /// Why it wins.
+    pub(crate) reasons: Vec<Reason>,
 }

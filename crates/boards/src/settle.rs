@@ -4,7 +4,6 @@
 //! learnt, so the whole costs a small multiple of the best one.
 
 use lastmove_rules::{Error, Fate, Grid, Player};
-use lastmove_theorem::Step;
 use lastmove_verify::boards::Method;
 
 use crate::argue::{Partition, Strip, local_pairing};
@@ -106,11 +105,13 @@ impl Settled {
     /// Puts the arguments into an answer.
     pub fn explain(&self, search: &Search, answer: &mut Answer) {
         answer.pairing = self.pairing.clone();
+        answer.strategy = self.pairing.iter().map(Pairing::strategy).collect();
         answer.argument = self.pairing.iter().flat_map(Pairing::argument).collect();
         for partition in &self.partitions {
-            let (cut, argument) = partition.describe(&search.forms);
+            let (cut, [strategy, argument]) = partition.describe(&search.forms);
             answer.cuts.push(cut);
-            answer.argument.extend(argument.map(Step::new));
+            answer.strategy.extend(strategy);
+            answer.argument.extend(argument);
         }
     }
 

@@ -51,8 +51,8 @@ pub fn solve(game: &Game, budget: &Budget) -> Result<(Theorem, Option<Answer>), 
     if settled.pairing.is_none() {
         let searched = pairing(search, &position, &answer).map(|found| settled.pairing = found);
         answer.stopped = answer.stopped.or(stop_of(searched)?);
-        if let Some(pairing) = &settled.pairing {
-            (answer.pairing, answer.argument) = (Some(pairing.clone()), pairing.argument());
+        if settled.pairing.is_some() {
+            settled.explain(search, &mut answer);
         }
     }
     let lemmas = lemmas(search, &settled, &answer);
@@ -66,7 +66,8 @@ pub fn solve(game: &Game, budget: &Budget) -> Result<(Theorem, Option<Answer>), 
             evidence: Evidence::Proof,
             ..Statement::default()
         },
-        strategy: answer.argument.clone(),
+        strategy: answer.strategy.clone(),
+        argument: answer.argument.clone(),
         certificate: (!is_searched || work <= certificate::LONGEST_SEARCH)
             .then(|| certificate::new(&search.ruleset, lemmas, work, |_| ())),
         ..unknown
@@ -96,6 +97,7 @@ fn answer(
         certificate: None,
         cuts: Vec::new(),
         pairing: None,
+        strategy: Vec::new(),
         argument: Vec::new(),
         stopped: None,
     };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use lastmove::{Error, Game, Solution, Status, explain};
+use lastmove::{Error, Game, Kind, Solution, Status, explain};
 
 use crate::failure::{Exit, Failure, advice};
 use crate::output;
@@ -26,6 +26,9 @@ pub struct Args {
     /// Write the proof to this file, for `lastmove verify`
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
+    /// Show long formulas, strategies and proofs too, and a larger map
+    #[arg(long, short)]
+    verbose: bool,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit, Failure> {
@@ -39,10 +42,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit, Failure> {
     if session.json {
         output::print(&output::json(&solution)?)?;
     } else {
-        output::print(&output::lines(&text(&game, &solution)))?;
+        output::print(&output::lines(&text(&game, &solution, args.verbose)))?;
         // The picture is an extra: it gets a moment, and a fault of the rules within it is no error.
         let moment = budget.with_grace(MOMENT).with_time(MOMENT);
         if let Ok(Some(picture)) = game.picture(&solution, &moment) {
+            let picture = if args.verbose { picture } else { picture.corner() };
             output::print(&format!("\n{}", picture.to_text(session.colour)))?;
         }
     }
@@ -77,9 +81,14 @@ pub fn heading(game: &Game, variables: &[String]) -> Option<String> {
     }
 }
 
-fn text(game: &Game, solution: &Solution) -> Vec<String> {
+fn text(game: &Game, solution: &Solution, is_verbose: bool) -> Vec<String> {
     let mut lines: Vec<String> = heading(game, &solution.variables).into_iter().collect();
-    for section in explain::solution(game, solution) {
+    let mut sections = if is_verbose { explain::solution(game, solution) } else { explain::summary(game, solution) };
+    // The start is the question that was asked, unless the theorem is about it alone.
+    if game.kind() != Kind::Board && (solution.start.is_some() || solution.starts.is_some()) {
+        sections.sort_by_key(|own| own.topic != explain::Topic::Start);
+    }
+    for section in sections {
         match (section.topic.heading(), &section.lines[..]) {
             (None, [only]) if section.topic == explain::Topic::Check => {
                 lines.extend([String::new(), only.clone()]);

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
-use lastmove_rules::{Cond, Fate, Player, Stop};
+use lastmove_rules::{Cond, Fate, Player, Standing, Stop, Verdict};
 use lastmove_theorem::piles::Region;
 use lastmove_theorem::written::Source;
 use num_bigint::BigInt;
@@ -12,7 +12,7 @@ use num_traits::ToPrimitive;
 use crate::algebra::{Algebra, Formula, Spelling};
 use crate::cover::Cover;
 use crate::ending::Measure;
-use crate::model::Model;
+use crate::model::{MOST_POSITIONS, Model};
 use crate::samples::{Bits, Samples};
 use crate::search::{Context, Proof, QUICK, THOROUGH};
 use crate::sets::{self, Set, find};
@@ -41,14 +41,41 @@ pub(crate) struct Ending {
     pub(crate) fate: Fate,
     pub(crate) region: Region,
     pub(crate) claim: [Formula; 2],
-    pub(crate) proof: Option<Proof>,
+    pub(crate) reason: Agreement,
 }
+
+/// Why a set agrees with an ending.
+pub(crate) enum Agreement {
+    /// The ending is among its families.
+    Stated,
+    Listed(Vec<Vec<i64>>),
+    Direct(Proof),
+    Indirect(Option<Proof>),
+}
+
+impl Agreement {
+    fn cost(&self) -> usize {
+        match self {
+            Agreement::Stated => 0,
+            Agreement::Listed(all) => 4 + all.iter().map(Vec::len).sum::<usize>(),
+            Agreement::Direct(proof) => proof.cost,
+            Agreement::Indirect(proof) => 5 + cost(proof),
+        }
+    }
+}
+
+/// Some small positions, each with all its moves.
+pub(crate) type Options = Vec<(Vec<i64>, Vec<Vec<i64>>)>;
 
 /// That no move leads from one set to another.
 pub(crate) struct Closure {
     pub(crate) from: Region,
     pub(crate) to: Region,
     pub(crate) by_symmetry: bool,
+    /// The families that are finite, and their moves.
+    pub(crate) listed: (Vec<usize>, Options),
+    /// The family that is left, if that is just one of several.
+    pub(crate) only: Option<usize>,
     /// Each rule, with what cannot hold, and why.
     pub(crate) rules: Vec<(usize, Formula, Option<Proof>)>,
 }
@@ -109,7 +136,16 @@ impl Author<'_> {
             }
             context.symmetries = self.group.iter().map(|own| own.of_piles(model)).collect();
             let claim = [Formula::all([given.clone(), when.clone()]), if fate == region.fate { set.union() } else { outside }];
-            all.push(Ending { when: when.clone(), fate, region, claim, proof: self.refutation(&context)? });
+            let mut reasons = Vec::from_iter(model.positions(&mut self.algebra, when, MOST_POSITIONS)?.filter(|_| all.is_empty()).map(Agreement::Listed));
+            if fate == region.fate && when.disjuncts().iter().all(|own| set.families.contains(own)) {
+                reasons.push(Agreement::Stated);
+            } else {
+                let mut known = Context::default();
+                known.assume(&claim[0], Source::Rules);
+                reasons.extend(self.algebra.prove(&known, Some(&claim[1].conjuncts()), QUICK)?.filter(|own| own.split.is_none()).map(Agreement::Direct));
+                reasons.push(Agreement::Indirect(self.refutation(&context)?));
+            }
+            all.extend(reasons.into_iter().min_by_key(Agreement::cost).map(|reason| Ending { when: when.clone(), fate, region, claim, reason }));
             given = Formula::all([given, self.algebra.not(when)]);
         }
         Ok(all)
@@ -118,18 +154,44 @@ impl Author<'_> {
     fn finished(&mut self, set: &Set) -> Result<Vec<usize>, Stop> {
         let mut all = Vec::new();
         for (at, family) in set.families.iter().enumerate().filter(|_| set.families.len() > 1 && !self.model.endings.is_empty()) {
+            if self.model.endings.iter().any(|own| own.0.disjuncts().contains(family)) {
+                all.push(at);
+                continue;
+            }
             let mut context = self.model.playing();
             context.assume(family, Source::Rules);
-            all.extend(self.algebra.prove(&context, None, &QUICK[..1])?.filter(|own| own.cost <= 20).map(|_| at));
+            all.extend(self.algebra.prove(&context, None, &QUICK[..1])?.filter(|own| own.split.is_none() && own.cost <= 25).map(|_| at));
         }
         Ok(all)
     }
 
+    /// The families that have few positions and few moves, with those.
+    fn listed(&mut self, set: &Set, finished: &[usize]) -> Result<(Vec<usize>, Options), Stop> {
+        let (model, mut families, mut all) = (self.model, Vec::new(), Options::new());
+        for (at, family) in set.families.iter().enumerate().filter(|own| set.families.len() > 1 && !finished.contains(&own.0)) {
+            let Some(points) = model.positions(&mut self.algebra, family, MOST_POSITIONS)? else { continue };
+            families.push(at);
+            for point in points.into_iter().filter(|own| self.standing(own) == Some(Standing::Open)) {
+                let Some(options) = self.options(&point, set.region.mover, 4 * MOST_POSITIONS).filter(|own| own.len() < 4 * MOST_POSITIONS) else { return Ok(Default::default()) };
+                all.push((point, options.into_iter().map(|own| own.2).unique().collect()));
+            }
+        }
+        all = all.into_iter().unique().collect();
+        Ok(if all.iter().map(|own| 1 + own.1.len()).sum::<usize>() <= MOST_POSITIONS { (families, all) } else { Default::default() })
+    }
+
+    pub(crate) fn standing(&self, point: &[i64]) -> Option<Standing> {
+        self.model.written.standing(&point.iter().map(|&own| BigInt::from(own)).collect_vec(), self.algebra.meter.budget()).ok()
+    }
+
     fn closure(&mut self, (from, finished): (&Set, &[usize]), to: &Set) -> Result<Closure, Stop> {
         let model = self.model;
-        let mut closure = Closure { from: from.region, to: to.region, by_symmetry: false, rules: Vec::new() };
-        let before = from.families.iter().enumerate().map(|own| if finished.contains(&own.0) { Formula::truth(false) } else { own.1.clone() }).collect_vec();
-        for (at, rule) in model.rules.iter().enumerate().filter(|own| own.1.is_for(from.region.mover)) {
+        let listed = self.listed(from, finished)?;
+        let is_done = |at: &usize| finished.contains(at) || listed.0.contains(at);
+        let before = from.families.iter().enumerate().map(|own| if is_done(&own.0) { Formula::truth(false) } else { own.1.clone() }).collect_vec();
+        let only = before.iter().positions(|own| !own.is(false)).exactly_one().ok().filter(|_| before.len() > 1);
+        let mut closure = Closure { from: from.region, to: to.region, by_symmetry: false, listed, only, rules: Vec::new() };
+        for (at, rule) in model.rules.iter().enumerate().filter(|own| own.1.is_for(from.region.mover) && !before.iter().all(|own| own.is(false))) {
             if closure.rules.iter().any(|done| self.group.iter().any(|own| own.images[done.0].0 == at)) {
                 closure.by_symmetry = true;
                 continue;
@@ -142,7 +204,7 @@ impl Author<'_> {
                 context.clauses.extend(pairs.lines(&mut self.algebra, [&model.here(), &rule.target], &both));
             } else {
                 context.assume_families(&after, Source::After(to.region));
-                context.assume_families(&before, Source::Before(from.region));
+                context.assume_families(only.map_or(&before[..], |at| &before[at..=at]), Source::Before(from.region));
                 context.symmetries = self.group.iter().filter_map(|own| own.of_rule(model, at)).collect();
             }
             let denied = Formula::all([model.exists.clone(), model.open.clone(), rule.legal.clone(), both]);
@@ -206,8 +268,9 @@ impl Author<'_> {
         }
         draft.cost = 50
             + sets.iter().map(|own| self.algebra.lengths(&own.union().facts())).sum::<usize>()
-            + draft.endings.iter().map(|own| 20 + cost(&own.proof)).sum::<usize>()
+            + draft.endings.iter().map(|own| 20 + own.reason.cost()).sum::<usize>()
             + draft.closures.iter().flat_map(|own| &own.rules).map(|own| 18 + cost(&own.2)).sum::<usize>()
+            + draft.closures.iter().flat_map(|own| &own.listed.1).map(|own| own.0.len() * (1 + own.1.len())).sum::<usize>()
             + draft.covers.iter().map(|own| 12 + own.cost).sum::<usize>()
             + draft.measures.iter().map(|own| own.1.cost()).sum::<usize>();
         Ok(Some(draft))
@@ -232,10 +295,12 @@ impl Author<'_> {
     fn families(&mut self, region: Region, known: Option<&Set>, group: &[Symmetry]) -> Result<Option<Set>, Stop> {
         let model = self.model;
         let (mut points, hint) = (model.samples(&self.algebra, [8000, 3000])?.points, known.map_or(Formula::truth(true), Set::union));
+        let is_first = |own: &&(Formula, Verdict)| own.1.fate(region.mover.unwrap_or(Player::Left)) == region.fate;
+        let ended = Formula::any(model.endings.iter().take_while(is_first).map(|own| own.0.clone()));
         for _ in 0..4 {
             let mut samples = Samples::new(&model.piles, points.clone());
             let members = self.members(&samples, region);
-            let Some(families) = sets::mined(&mut self.algebra, model, (&mut samples, &members), &hint, group)? else { break };
+            let Some(families) = sets::mined(&mut self.algebra, model, (&mut samples, &members), [&hint, &ended], group)? else { break };
             let slots = model.piles.iter().copied().zip(0..).collect_vec();
             let formula = Spelling { algebra: &self.algebra, slots: &slots, scope: slots.len() }.formula(&Formula::any(families.clone()));
             match self.problem.oracle.describes(region, &formula) {

@@ -27,7 +27,6 @@ const PRIME: Subject = |own| *own == Function::IsPrime;
 
 /// Each with the number of values of the function that it relates.
 const LIBRARY: &[(Subject, usize, Lemma, &str)] = &[
-    (VALUATION, 1, Definition, "f >= 0"),
     (VALUATION, 1, Definition, "b divides x or f == 0"),
     (VALUATION, 1, Definition, "x != 0 or f == 0"),
     (VALUATION, 1, Definition, "x < 1 or not (b divides x) or f >= 1"),
@@ -41,10 +40,8 @@ const LIBRARY: &[(Subject, usize, Lemma, &str)] = &[
     (POWER, 2, Powers, "y != b * x or f < 1 or g >= 1"),
     (POWER, 2, Powers, "y != b * x or g < 1 or y == 1 or f >= 1"),
     (POWER, 2, PowerGap, "f < 1 or g < 1 or x >= y or b * x <= y"),
-    (TOP, 1, Definition, "f >= 1"),
     (TOP, 1, Definition, "x < b * f"),
     (TOP, 1, Definition, "x < 1 or f <= x"),
-    (LOWEST, 1, Definition, "f >= 1"),
     (LOWEST, 1, Definition, "x < 1 or f <= x"),
     (LOWEST, 1, Definition, "b != 2 or x < 1 or f == x or 3f <= x"),
     (LOWEST, 2, NextPower, "b != 2 or x < 1 or y < 1 or y != x - f or g >= 2f"),
@@ -131,15 +128,20 @@ impl Algebra<'_> {
                 let multiple = value.times(divisor);
                 vec![self.compare(&multiple, Le, &given[0]), self.compare(&multiple, Ge, &given[0].plus(1 - divisor))]
             }
-            Function::Remainder(modulus) => vec![
-                self.at_least(&value, 0),
-                self.compare(&value, Le, &Form::number(modulus - 1)),
-                self.state(Fact::Among(Among::new(&given[0] - &value, modulus, [0]))),
-            ],
+            Function::Remainder(modulus) => {
+                let multiple = self.state(Fact::Among(Among::new(&given[0] - &value, modulus, [0])));
+                let all = vec![self.at_least(&value, 0), self.compare(&value, Le, &Form::number(modulus - 1)), multiple];
+                self.tacit.extend(all.iter().flat_map(Formula::facts));
+                all
+            }
             Function::Min => extreme(self, Le, &given),
             Function::Max => extreme(self, Ge, &given),
             Function::Abs => extreme(self, Ge, &[given[0].clone(), -&given[0]]),
-            Function::NimSum | Function::Index { .. } => vec![self.at_least(&value, 0)],
+            Function::NimSum | Function::Index { .. } | Function::Valuation(_) | Function::LowestPower(_) | Function::TopPower { .. } => {
+                let least = self.at_least(&value, i64::from(matches!(function, Function::LowestPower(_) | Function::TopPower { .. })));
+                self.tacit.extend(least.facts());
+                vec![least]
+            }
             Function::Beatty { gap, is_upper: true } => {
                 let lower = self.apply(Function::Beatty { gap, is_upper: false }, given.clone());
                 vec![self.compare(&value, Eq, &lower.mixed(1, &given[0], gap))]

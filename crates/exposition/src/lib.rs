@@ -28,7 +28,7 @@ mod write;
 
 use lastmove_rules::{Budget, Cond, Expr, Game, Meter, Stop};
 use lastmove_theorem::piles::{Case, Region};
-use lastmove_theorem::written::Symbol;
+use lastmove_theorem::written::{Description, Symbol};
 use lastmove_theorem::{Rank, Step};
 
 use crate::algebra::Algebra;
@@ -76,7 +76,7 @@ pub struct Exposition {
     /// The proof.
     pub argument: Vec<Step>,
     /// The regions that the proof describes in its own way.
-    pub described: Vec<(Region, Cond)>,
+    pub described: Vec<(Region, Description)>,
     /// Formulas in the piles for regions that had none. The oracle has accepted each.
     pub formulas: Vec<(Region, Cond)>,
 }
@@ -99,7 +99,7 @@ pub fn expose(problem: &Problem<'_>, budget: &Budget) -> Result<Exposition, Stop
     if cost > SHORT + SHORT / 2 || found.cases.is_empty() {
         if let Some(other) = sum.or_else(|| author.listing()) {
             found = other;
-        } else if let Some(table) = author.periodic()?.filter(|_| cost > 2 * SHORT) {
+        } else if let Some(table) = author.periodic()?.filter(|_| cost > SHORT + SHORT / 2) {
             found.argument = table;
         }
     }

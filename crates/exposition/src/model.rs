@@ -1,15 +1,19 @@
 //! The rules of a pile game, as formulas.
 
 use itertools::Itertools;
-use lastmove_rules::{Expr, Game, Move, Piles, Player, Stop, Verdict};
+use lastmove_rules::{Comparison, Expr, Game, Move, Piles, Player, Stop, Verdict};
 use lastmove_theorem::written::Source;
 use num_traits::ToPrimitive;
 
-use crate::algebra::{Algebra, AtomId, Form, Formula, Ratio};
+use crate::algebra::{Algebra, AtomId, Form, Formula, Function, Ratio};
 use crate::samples::{self, Samples};
 use crate::search::Context;
 
+/// A move of the rules or, if its result has a `min` or a `max` of the position, one case of that.
+#[derive(Clone)]
 pub(crate) struct Rule {
+    /// Its place among the game's moves.
+    pub(crate) written: usize,
     pub(crate) mover: Option<Player>,
     pub(crate) binders: Vec<AtomId>,
     /// The ranges of the variables, and the rule's condition.
@@ -20,6 +24,11 @@ pub(crate) struct Rule {
     pub(crate) needs: Formula,
     pub(crate) target: Vec<Form>,
 }
+
+/// The most positions that a reader is asked to go through, and the largest pile among them.
+pub(crate) const MOST_POSITIONS: usize = 30;
+pub(crate) const LARGEST_LISTED: i64 = 40;
+const MOST_TERMS: usize = 16;
 
 pub(crate) struct Model<'a> {
     pub(crate) game: &'a Game,
@@ -52,6 +61,7 @@ impl<'a> Model<'a> {
         let mut model = Model { game, written, piles, exists, endings: Vec::new(), open, rules: Vec::new(), bounds, constants };
         let (slots, here) = (model.slots(), model.here());
         let natural = here.iter().map(|pile| algebra.at_least(pile, 0)).collect_vec();
+        algebra.tacit.extend(natural.iter().flat_map(Formula::facts));
         model.exists = Formula::all([algebra.formula(&written.exists, &slots)?].into_iter().chain(natural));
         model.exists = plainer(algebra, &model.exists, &Formula::truth(true)).ok()?;
         for ending in &written.endings {
@@ -59,11 +69,14 @@ impl<'a> Model<'a> {
             model.open = Formula::all([model.open, algebra.not(&when)]);
             model.endings.push((when, ending.verdict));
         }
-        model.rules = written.moves.iter().map(|rule| model.rule(algebra, rule)).collect::<Option<_>>()?;
+        for (at, rule) in written.moves.iter().enumerate() {
+            let cases = model.rules(algebra, at, rule)?;
+            model.rules.extend(cases);
+        }
         Some(model)
     }
 
-    fn rule(&self, algebra: &mut Algebra<'_>, rule: &Move) -> Option<Rule> {
+    fn rules(&self, algebra: &mut Algebra<'_>, written: usize, rule: &Move) -> Option<Vec<Rule>> {
         let (mut slots, mut binders, mut limits) = (self.slots(), Vec::new(), Vec::new());
         for binder in &rule.binders {
             binders.push(algebra.variable(&binder.name));
@@ -76,14 +89,34 @@ impl<'a> Model<'a> {
         }
         limits.push(algebra.formula(&rule.guard, &slots)?);
         let target = rule.target.iter().map(|pile| algebra.integer(pile, &slots)).collect::<Option<Vec<_>>>()?;
-        let (limits, exists) = (Formula::all(limits), algebra.with(&self.exists, &self.at(&target)));
+        let (limits, truth) = (Formula::all(limits), Formula::truth(true));
+        let whole = Rule { written, mover: rule.mover, binders, limits, legal: truth.clone(), needs: truth, target };
+        let extreme = algebra.closure(whole.target.iter().flat_map(Form::atoms)).into_iter().find_map(|atom| match algebra.applied(atom)? {
+            (function @ (Function::Min | Function::Max), [x, y]) if whole.binders.iter().all(|&own| !algebra.depends(&Form::atom(atom), own)) => {
+                Some((atom, if *function == Function::Min { Comparison::Le } else { Comparison::Ge }, [x.clone(), y.clone()]))
+            }
+            _ => None,
+        });
+        let Some((atom, how, [x, y])) = extreme else { return self.completed(algebra, whole).map(|own| vec![own]) };
+        let case = |(value, other): (&Form, &Form)| {
+            let chosen = [(atom, value.clone())];
+            let limits = Formula::all([algebra.compare(value, how, other), algebra.with(&whole.limits, &chosen)]);
+            let target = algebra.forms_with(&whole.target, &chosen);
+            self.completed(algebra, Rule { limits, target, ..whole.clone() })
+        };
+        [(&x, &y), (&y, &x)].into_iter().map(case).collect()
+    }
+
+    /// Adds what it takes for the new position to exist.
+    fn completed(&self, algebra: &mut Algebra<'_>, rule: Rule) -> Option<Rule> {
+        let (limits, exists) = (&rule.limits, algebra.with(&self.exists, &self.at(&rule.target)));
         let is_new = |algebra: &Algebra<'_>, part: &Formula| {
             let known = limits.units().into_iter().chain(self.exists.units());
             part.as_fact().is_none_or(|fact| known.into_iter().all(|own| algebra.normal(own) != algebra.normal(fact)))
         };
         let legal = Formula::all([limits.clone()].into_iter().chain(exists.conjuncts().into_iter().filter(|own| is_new(algebra, own))));
         let needs = plainer(algebra, &legal, &self.exists).ok()?;
-        Some(Rule { mover: rule.mover, binders, limits, legal, needs, target })
+        Some(Rule { legal, needs, ..rule })
     }
 
     pub(crate) fn here(&self) -> Vec<Form> {
@@ -110,6 +143,34 @@ impl<'a> Model<'a> {
         context.assume(&self.exists, Source::Rules);
         context.assume(&self.open, Source::Rules);
         context
+    }
+
+    /// The positions at which a formula holds, if it plainly bounds them and they are at most `most`.
+    pub(crate) fn positions(&self, algebra: &mut Algebra<'_>, formula: &Formula, most: usize) -> Result<Option<Vec<Vec<i64>>>, Stop> {
+        let (terms, mut ranges) = (formula.terms(MOST_TERMS), Vec::new());
+        for pile in self.here() {
+            let mut bound = 0;
+            for term in &terms {
+                let known = [&self.exists.units(), &term[..]].concat();
+                let mut is_within = |bound: i64| match algebra.compare(&pile, Comparison::Le, &Form::number(bound)).as_fact() {
+                    Some(fact) => algebra.implies(&known, fact),
+                    None => Ok(false),
+                };
+                if terms.len() == MOST_TERMS || !is_within(LARGEST_LISTED)? {
+                    return Ok(None);
+                }
+                while bound < LARGEST_LISTED && !is_within(bound)? {
+                    bound += 1;
+                }
+            }
+            ranges.push(0..=bound);
+        }
+        if ranges.iter().map(|own| (own.end() + 1) as f64).product::<f64>() > 2000.0 {
+            return Ok(None);
+        }
+        let mut all = Samples::new(&self.piles, ranges.into_iter().multi_cartesian_product().collect());
+        let inside = all.holds(algebra, &Formula::all([self.exists.clone(), formula.clone()]))?;
+        Ok(Some(all.only(&self.piles, &inside).points).filter(|own| own.len() <= most))
     }
 
     /// Positions that exist: those of a box, and random ones.

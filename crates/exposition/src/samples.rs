@@ -87,7 +87,7 @@ impl Samples {
         Ok(self.columns.entry(atom).or_insert(column.into()).clone())
     }
 
-    fn values(&mut self, algebra: &Algebra<'_>, form: &Form) -> Result<Vec<i64>, Stop> {
+    pub(crate) fn values(&mut self, algebra: &Algebra<'_>, form: &Form) -> Result<Vec<i64>, Stop> {
         let mut values = vec![form.constant; self.points.len()];
         algebra.meter.spend(values.len() * (2 + form.terms.len()))?;
         for &(atom, factor) in &form.terms {

@@ -30,6 +30,10 @@ pub(crate) struct Clause {
     pub(crate) is_numbered: bool,
     /// The facts that it takes for granted.
     pub(crate) given: Vec<FactId>,
+    /// The conditions of a lemma that follow from those, each from one.
+    pub(crate) conditions: Vec<FactId>,
+    /// Whether its last option, a lemma's conclusion, is still among them.
+    pub(crate) is_forward: bool,
     /// What it takes for granted besides, and the reader need not be told again.
     pub(crate) background: Formula,
     /// The clause that had more options.
@@ -39,7 +43,7 @@ pub(crate) struct Clause {
 impl Clause {
     pub(crate) fn new(source: Source, options: Vec<Formula>) -> Clause {
         let background = if let Source::Lemma(_) | Source::Cases = source { Formula::truth(true) } else { Formula::any(options.clone()) };
-        Clause { source, options, is_numbered: false, given: Vec::new(), background, whole: None }
+        Clause { source, options, is_numbered: false, given: Vec::new(), conditions: Vec::new(), is_forward: true, background, whole: None }
     }
 
     /// Whether the case is not settled without it, as a rule.
@@ -97,10 +101,16 @@ pub(crate) struct Proof {
 #[derive(Clone, Debug)]
 pub(crate) struct Split {
     pub(crate) clause: Rc<Clause>,
-    /// Options, with their proofs.
-    pub(crate) cases: Vec<(usize, Proof)>,
+    /// Options, with the proof that serves each of them.
+    pub(crate) cases: Vec<(Vec<usize>, Proof)>,
     /// Whether other options are images of these.
     pub(crate) by_symmetry: bool,
+}
+
+impl Proof {
+    fn has_symmetry(&self) -> bool {
+        self.split.iter().any(|own| own.by_symmetry || own.cases.iter().any(|own| own.1.has_symmetry()))
+    }
 }
 
 /// Why there is no proof.
@@ -124,14 +134,14 @@ const fn effort(width: usize, cuts: usize) -> Effort {
 }
 
 /// Each effort, the steps that it may take, and the cost of a proof that makes it unnecessary.
-pub(crate) const QUICK: &[(Effort, u64, usize)] = &[(effort(1, 0), 60_000_000, 0), (effort(1, 1), 15_000_000, usize::MAX)];
+pub(crate) const QUICK: &[(Effort, u64, usize)] = &[(effort(1, 0), 60_000_000, 0), (effort(1, 1), 15_000_000, usize::MAX), (effort(2, 1), 4_000_000, 50)];
 pub(crate) const THOROUGH: &[(Effort, u64, usize)] = &[
     (effort(1, 0), 120_000_000, 0),
     (effort(1, 1), 40_000_000, usize::MAX),
     (effort(1, 2), 60_000_000, usize::MAX),
     (effort(1, 3), 60_000_000, usize::MAX),
-    (effort(2, 0), 30_000_000, 40),
-    (effort(2, 1), 20_000_000, 60),
+    (effort(2, 0), 60_000_000, 30),
+    (effort(2, 1), 30_000_000, 50),
 ];
 
 type Found = Result<Result<Proof, Miss>, Stop>;
@@ -215,24 +225,31 @@ impl Algebra<'_> {
             let whole = Some(clause.whole.clone().unwrap_or(clause.clone()));
             let (mut rest, mut reasons) = (Clause { options: Vec::new(), whole, ..(*clause).clone() }, Vec::new());
             for (at, option) in clause.options.iter().enumerate() {
-                let is_only = rest.options.is_empty() && at + 1 == clause.options.len();
+                let is_last = at + 1 == clause.options.len();
+                // A lemma with several conditions is used as it is stated.
+                let is_kept = is_last && (rest.options.is_empty() || matches!(clause.source, Source::Lemma(own) if own.is_stated() && own != Lemma::OneTerm) && !clause.is_main());
+                if option.as_fact().map_or(Ok(false), |fact| self.implies(&context.facts, fact))? {
+                    continue 'clauses;
+                }
                 let mut denied = None;
-                if let Some(fact) = option.as_fact() {
-                    if self.implies(&context.facts, fact)? {
-                        continue 'clauses;
-                    } else if !is_only && (clause.is_main() || rest.options.len() < 3) {
-                        let denial = self.not(option);
-                        let denial = Formula::of(&denial.units().into_iter().map(|own| self.as_known(&context.facts, own)).collect_vec());
-                        denied = self.establish(&context.facts, &denial)?;
-                    }
+                if !is_kept && (clause.is_main() || rest.options.len() < 3) {
+                    let denials = option.units().into_iter().map(|own| self.not(&Formula::Fact(own))).collect_vec();
+                    let denials = denials.iter().map(|own| Formula::of(&own.units().into_iter().map(|own| self.as_known(&context.facts, own)).collect_vec()));
+                    denied = self.establish(&context.facts, &Formula::Any(denials.collect()))?;
                 }
-                match denied {
-                    Some((own, facts)) => {
-                        reasons.extend(own);
-                        rest.given.extend(facts);
-                    }
-                    None => rest.options.push(option.clone()),
+                let Some((mut own, facts)) = denied else {
+                    rest.options.push(option.clone());
+                    continue;
+                };
+                rest.is_forward &= !is_last;
+                for fact in facts {
+                    // A condition that is one step from a single fact is not spelled out.
+                    let is_near = |own: &mut Inference| own.gives == [fact] && matches!(own.ground, Ground::Sum) && own.from.iter().filter(|own| !self.tacit.contains(own)).count() <= 1;
+                    rest.given.extend(own.pop_if(is_near).map_or(vec![fact], |own| own.from));
+                    rest.conditions.push(fact);
                 }
+                rest.given = rest.given.into_iter().unique().collect();
+                reasons.extend(own);
             }
             steps.extend(reasons);
             match &rest.options[..] {
@@ -261,8 +278,8 @@ impl Algebra<'_> {
             proof.uses.extend(&clause.given);
             proof.clauses.push(clause.clone());
             proof.cost += self.lengths(&clause.given) + if clause.is_numbered { 0 } else { 4 } + usize::from(*by_symmetry) * 3;
-            for (option, case) in cases {
-                proof.cost += case.cost + if clause.is_numbered { 3 } else { 1 + self.lengths(&clause.options[*option].units()) };
+            for (options, case) in cases {
+                proof.cost += 1 + case.cost + options.iter().map(|&own| if clause.is_numbered { 1 } else { self.lengths(&clause.options[own].units()) }).sum::<usize>();
                 proof.uses.extend(&case.uses);
                 proof.clauses.extend(case.clauses.iter().cloned());
             }
@@ -346,9 +363,10 @@ impl Algebra<'_> {
     }
 
     /// Splits that no clause asks for.
-    fn cuts(&mut self, context: &Context, goals: &[Formula]) -> Vec<Rc<Clause>> {
+    fn cuts(&mut self, context: &Context, conditions: &[FactId], goals: &[Formula]) -> Vec<Rc<Clause>> {
         let mut all: Vec<(Vec<FactId>, Vec<Formula>)> = Vec::new();
-        for fact in goals.iter().filter(|own| own.as_fact().is_none()).flat_map(Formula::facts) {
+        for fact in goals.iter().filter(|own| own.as_fact().is_none()).flat_map(Formula::facts).chain(conditions.iter().copied()) {
+            let fact = self.tidy(fact);
             all.push((Vec::new(), vec![Formula::Fact(fact), self.not(&Formula::Fact(fact))]));
         }
         for &fact in &context.facts {
@@ -391,7 +409,8 @@ impl Algebra<'_> {
         plans.truncate(effort.width);
         let main = plans.len();
         if effort.cuts > 0 && (main == 0 || effort.width > 1) {
-            let extra = lemmas.into_iter().filter(|own| own.options.len() <= 2).chain(self.cuts(context, goals.unwrap_or_default()));
+            let conditions = lemmas.iter().filter(|own| own.options.len() <= 2).filter_map(|own| own.options[0].as_fact()).collect_vec();
+            let extra = self.cuts(context, &conditions, goals.unwrap_or_default()).into_iter();
             let mut extra = extra.take(3 * MOST_CUTS).map(|clause| self.plan(context, clause)).collect::<Result<Vec<_>, Stop>>()?;
             extra.sort_by_key(|own| own.alive);
             plans.extend(extra.into_iter().take(if main == 0 { MOST_CUTS } else { 2 }));
@@ -416,11 +435,16 @@ impl Algebra<'_> {
     fn cases(&mut self, context: &Context, (proof, plan): (&Proof, &Plan), goals: Option<&[Formula]>, effort: Effort, bound: usize) -> Found {
         let (clause, mut outer) = (&plan.clause, context.clone());
         outer.clauses.retain(|own| !Rc::ptr_eq(own, clause));
-        let (mut cases, mut left) = (Vec::new(), bound);
-        let mut whole = None;
+        let (mut cases, mut left, mut whole) = (Vec::<(Vec<usize>, Proof)>::new(), bound, None);
+        // For each case, the facts with which its proof serves another option too.
+        let mut needs: Vec<Option<Vec<FactId>>> = Vec::new();
         for &option in &plan.options {
             let inner = self.within_case(&outer, &clause.options[option], clause.source)?;
             let (facts, clauses) = (inner.facts[outer.facts.len()..].to_vec(), inner.clauses[outer.clauses.len()..].to_vec());
+            if let Some(at) = needs.iter().position(|own| own.as_ref().is_some_and(|own| own.iter().all(|own| inner.facts.contains(own)))) {
+                cases[at].0.push(option);
+                continue;
+            }
             let case = match self.node(inner, goals, effort, left)? {
                 Ok(case) => case,
                 miss => return Ok(miss),
@@ -432,9 +456,11 @@ impl Algebra<'_> {
                 break;
             }
             left = left.saturating_sub(case.cost + 3);
-            cases.push((option, case));
+            let is_plain = !case.clauses.iter().any(is_inner) && !case.has_symmetry();
+            needs.push(is_plain.then(|| facts.into_iter().filter(|own| case.uses.contains(own)).collect()));
+            cases.push((vec![option], case));
         }
-        let by_symmetry = cases.len() < clause.options.iter().filter(|own| !own.is(false)).count();
+        let by_symmetry = plan.options.len() < clause.options.iter().filter(|own| !own.is(false)).count();
         let whole = whole.unwrap_or_else(|| self.finished(proof.clone(), Some(Split { clause: clause.clone(), cases, by_symmetry })));
         Ok(if whole.cost < bound { Ok(whole) } else { Err(Miss::Long) })
     }

@@ -2,34 +2,28 @@
 
 use itertools::Itertools;
 use lastmove_rules::Comparison::{Eq, Le};
-use lastmove_rules::{Cond, Expr, Fate, Function, Player, Standing, Stop};
+use lastmove_rules::{Cond, Expr, Fate, Function, Period, Player, Standing, Stop};
 use lastmove_theorem::Step;
 use lastmove_theorem::piles::{Case, Region};
-use lastmove_theorem::written::{Entries, Periodic, Play, Reason, Row, Symbol};
-use num_bigint::BigInt;
+use lastmove_theorem::written::{Description, Entries, Periodic, Play, Reason, Row, Symbol};
 
-use crate::algebra::{Form, Formula, Spelling, spell_parsed};
+use crate::algebra::{Form, Formula, Spelling};
 use crate::author::Author;
 use crate::infer::MOST_ENTRIES;
+use crate::model::MOST_POSITIONS;
 use crate::write::free_letter;
 use crate::{Decision, Exposition};
 
-/// The most positions that a reader is asked to go through.
-const MOST_POSITIONS: usize = 30;
 /// The most states of the other piles that an entry of a table speaks of.
 const MOST_STATES: usize = 8;
 /// The most moves from a position of a table.
 const MOST_MOVES: usize = 40;
 
-fn numbers(values: &[i64]) -> Vec<Expr> {
+pub(crate) fn numbers(values: &[i64]) -> Vec<Expr> {
     values.iter().map(|&own| own.into()).collect()
 }
 
 impl Author<'_> {
-    fn standing(&self, point: &[i64]) -> Option<Standing> {
-        self.model.written.standing(&point.iter().map(|&own| BigInt::from(own)).collect_vec(), self.algebra.meter.budget()).ok()
-    }
-
     fn exists(&self, point: &[i64]) -> bool {
         self.standing(point).is_some_and(|own| own != Standing::Absent)
     }
@@ -158,7 +152,7 @@ impl Author<'_> {
             model.piles.iter().positions(|own| atoms.contains(own)).collect_vec()
         };
         let is_plain = !model.game.misere && !model.game.partizan && model.endings.is_empty() && here.len() > 1;
-        (is_plain && model.exists.conjuncts().iter().all(|own| piles(own.facts(), &[]).len() <= 1)).then_some(())?;
+        (is_plain && model.rules.len() == model.written.moves.len() && model.exists.conjuncts().iter().all(|own| piles(own.facts(), &[]).len() <= 1)).then_some(())?;
         let mut all = vec![Vec::new(); here.len()];
         for (at, rule) in model.rules.iter().enumerate() {
             let pile = (0..here.len()).filter(|&pile| rule.target[pile] != here[pile]).exactly_one().ok()?;
@@ -191,9 +185,9 @@ impl Author<'_> {
         for (pile, rules) in components.iter().enumerate() {
             let Some((mut values, reach, own)) = self.grundy(pile, rules) else { return Ok(None) };
             let Some([preperiod, period, regular]) = self.repetition(&values, pile, rules, reach)? else { return Ok(None) };
-            let list = |from: usize, count: usize| values[from..from + count].iter().map(|own| own.unwrap_or(0)).join(", ");
-            let cycle = format!("[{}][x % {period}]", list(preperiod.next_multiple_of(period), period));
-            formulas.push(if preperiod == 0 { cycle } else { format!("if x < {preperiod} then [{}][x] else {cycle}", list(0, preperiod)) });
+            let has = |value: u64| Period { preperiod, period }.condition(&Expr::Var(0), 0, |size| values[size] == Some(value), usize::MAX);
+            let others = values.iter().flatten().filter(|&&own| own > 0).sorted().rev().dedup();
+            formulas.push(others.fold(Expr::from(0), |rest, &own| Expr::If(has(own).unwrap_or(Cond::Bool(false)).into(), Box::new((own as i64).into()), rest.into())));
             values.truncate(regular + period);
             uses.extend(own);
             // Piles share a table only where they share their rules.
@@ -220,11 +214,12 @@ impl Author<'_> {
             let (legal, target) = (self.algebra.with(&model.rules[rule].needs, &chosen), self.algebra.forms_with(&model.rules[rule].target, &chosen));
             let spelling = Spelling { algebra: &self.algebra, slots: &slots, scope: width };
             let to = spelling.forms(&target);
-            let sum = Expr::call(Function::Xor, formulas.iter().zip(&to).map(|(formula, pile)| spell_parsed(formula, pile.clone(), width)));
+            let sum = Expr::call(Function::Xor, formulas.iter().zip(&to).map(|(formula, pile)| formula.substitute(std::slice::from_ref(pile), width)));
             let when = Cond::all([spelling.formula(&legal), sum.is(Eq, 0)]);
             found.cases.push(Case { region: Region { mover: None, fate: Fate::Win }, when, rule, values: numbers(&values), to });
         }
-        found.described.push((Region { mover: None, fate: Fate::Loss }, Expr::call(Function::Xor, (width..2 * width).map(Expr::Var)).is(Eq, 0)));
+        let condition = Expr::call(Function::Xor, (width..2 * width).map(Expr::Var)).is(Eq, 0);
+        found.described.push((Region { mover: None, fate: Fate::Loss }, Description { condition, orders: None }));
         found.strategy.push(Step::new(lastmove_theorem::Reason::ZeroNimSum));
         found.argument = [Reason::Sum].into_iter().chain(tables.into_iter().map(Reason::Periodic)).map(Step::new).collect();
         Ok(self.replays(&found.cases).then_some(found))

@@ -182,7 +182,9 @@ fn advice(cases: &[Case]) -> Vec<Step> {
 }
 
 fn adopt(theorem: &mut Theorem, found: Exposition) {
-    let by_outcome = |all: Vec<(Region, Cond)>| all.into_iter().filter(|own| own.0.mover.is_none()).map(|own| (Outcome::of(own.0.fate, own.0.fate), own.1));
+    fn by_outcome<T>(all: Vec<(Region, T)>) -> impl Iterator<Item = (Outcome, T)> {
+        all.into_iter().filter(|own| own.0.mover.is_none()).map(|own| (Outcome::of(own.0.fate, own.0.fate), own.1))
+    }
     let statement = &mut theorem.statement;
     if !found.formulas.is_empty() {
         statement.regions.extend(by_outcome(found.formulas));

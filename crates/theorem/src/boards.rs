@@ -43,6 +43,32 @@ pub enum Reason {
         opens: bool,
         /// Whether the winner leaves it when a move wins at once.
         takes_wins: bool,
+        /// How the partners are found.
+        naming: Naming,
+    },
+    /// Partners hold the same symbol whenever the opponent is to move.
+    Agreement,
+    /// The answer to a move is a move.
+    Answer(Image),
+    /// If an answer completes a forbidden pattern, the opponent had made one: the image of that
+    /// pattern, but for these.
+    Safe(Vec<Completion>),
+    /// Play ends, since every move takes this symbol away, or adds it. So the answers win.
+    LastAnswer(char, bool),
+    /// This player keeps to the pieces, and keeps their sum favourable.
+    KeepsToPieces(Player),
+    /// Every position of the pieces, up to symmetry if the flag is set, each after its options.
+    Values(Vec<Valued>, bool),
+    /// The values of the pieces were found by search.
+    ComputedValues,
+    /// The pieces are numbers and switches, and this player has the better of their sum.
+    Switches {
+        /// The player.
+        player: Player,
+        /// How often each number counts: one for a piece, for two equal switches, or for one alone.
+        terms: Vec<(usize, String)>,
+        /// Their sum.
+        total: String,
     },
     /// The pairing was played against every line, which met so many positions.
     EveryLine(u64),
@@ -50,6 +76,61 @@ pub enum Reason {
     EveryPlacement,
     /// Symbols that no pattern reads count as the same.
     UnreadSymbols,
+}
+
+/// A way to pair the rows, or the columns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lines {
+    /// Each with itself.
+    Same,
+    /// The first with the last, and so on.
+    Reversed,
+    /// Blocks of this many lines are exchanged two by two.
+    Blocks(usize),
+}
+
+/// The rule that gives a cell its partner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    /// One for its row, and one for its column.
+    Lines([Lines; 2]),
+    /// The reflection in a diagonal: that from the top left corner, if the flag is set.
+    Diagonal(bool),
+    /// There is none.
+    Free,
+}
+
+/// Why the same change to the partner cells is a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Image {
+    /// Each move reads one cell.
+    OneCell,
+    /// The pairing is a symmetry of the rules, and no move covers two partners, or, if the flag is
+    /// set, none but those that need a cell which has changed for good.
+    Symmetry(bool),
+}
+
+/// An answer that would complete a forbidden pattern. Cells are rows and columns from 1, and the
+/// top left one stands for a pattern or a move.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Completion {
+    /// The pattern that it would complete.
+    pub pattern: (usize, usize),
+    /// The one that was there before.
+    pub earlier: (usize, usize),
+    /// The answer.
+    pub answer: (usize, usize),
+}
+
+/// A position of a piece.
+#[derive(Clone, Debug)]
+pub struct Valued {
+    /// Its rows.
+    pub position: String,
+    /// The values of each player's options.
+    pub options: [Vec<String>; 2],
+    /// Its own.
+    pub value: String,
 }
 
 /// Equal pieces of a board.

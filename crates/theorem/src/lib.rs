@@ -37,7 +37,7 @@ pub struct Theorem {
     /// The same, for a program to play.
     pub cases: Vec<piles::Case>,
     /// The regions as the argument describes them, where that is in another way.
-    pub described: Regions,
+    pub described: std::collections::BTreeMap<lastmove_rules::Outcome, written::Description>,
     /// The names in those and in the written steps, the piles first.
     pub symbols: Vec<written::Symbol>,
     /// Why the statement holds, for a reader.

@@ -95,7 +95,7 @@ pub enum Source {
 }
 
 /// A group of orders of the piles.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Orders {
     /// Some from which all come.
     pub generators: Vec<Vec<usize>>,
@@ -103,8 +103,17 @@ pub struct Orders {
     pub count: usize,
 }
 
-/// What a letter stands for.
+/// A region, as an argument describes it.
 #[derive(Clone, Debug)]
+pub struct Description {
+    /// It holds of a position of the region, or of an image of it.
+    pub condition: Cond,
+    /// The orders that make the images, if they are needed.
+    pub orders: Option<Orders>,
+}
+
+/// What a letter stands for.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Meaning {
     /// This number.
     Value(Expr),
@@ -113,7 +122,7 @@ pub enum Meaning {
 }
 
 /// A move, in terms of the position.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Play {
     /// Its place among the game's moves.
     pub rule: usize,
@@ -137,7 +146,7 @@ pub enum Aim {
 }
 
 /// The residues of a quantity, for each choice of some others.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Residues {
     /// The quantities that vary, each with its values.
     pub parts: Vec<(Expr, Vec<i64>)>,
@@ -155,7 +164,7 @@ pub enum Fall {
 }
 
 /// A position of a finite game, for one player to move.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     /// The piles.
     pub position: Vec<i64>,
@@ -168,7 +177,7 @@ pub struct Row {
 }
 
 /// A table with an entry for each size of one pile.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Periodic {
     /// The piles that it is for.
     pub piles: Vec<usize>,
@@ -185,7 +194,7 @@ pub struct Periodic {
 }
 
 /// What a [`Periodic`] table holds for each size.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Entries {
     /// A letter, and the Grundy value of the pile alone, at each size that exists.
     Grundy(String, Vec<Option<u64>>),
@@ -193,8 +202,17 @@ pub enum Entries {
     Lost(Vec<Vec<(Vec<i64>, Option<Player>)>>),
 }
 
+/// What an inference starts from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Premises {
+    /// Whether it uses what was said last.
+    pub follows: bool,
+    /// The facts that it uses besides.
+    pub facts: Vec<Cond>,
+}
+
 /// What a step says.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
     /// The steps below are how to play in a region, perhaps up to symmetry.
     Plan(Region, Option<Orders>),
@@ -220,8 +238,14 @@ pub enum Reason {
     /// The rules and the regions are kept by these orders of the piles.
     Symmetry(Orders),
     /// Where this holds the game is over, with this fate for the region's mover. The steps below
-    /// show that the region agrees.
-    Ending(Cond, Fate, Region),
+    /// show that the region agrees; if the flag is set, by supposing that it does not.
+    Ending(Cond, Fate, Region, bool),
+    /// These are the only such positions.
+    Only(Vec<Vec<i64>>),
+    /// These families have only these positions that are not over. None of their moves leads to the region.
+    Moves(Vec<usize>, Vec<(Vec<i64>, Vec<Vec<i64>>)>, Region),
+    /// These are the only such positions, each with its move, unless it has none.
+    Listed(Vec<(Vec<i64>, Option<Vec<i64>>)>),
     /// In these families of a region the game is over.
     Finished(Region, Vec<usize>),
     /// No move leads from the first region to the second. The flag says that symmetry spares some.
@@ -235,19 +259,27 @@ pub enum Reason {
     /// One of these holds for some natural number with this letter, by Beatty's theorem.
     Index(String, Cond),
     /// Given these facts, the steps below are all the cases, perhaps up to symmetry.
-    Cases(Source, Vec<Cond>, bool),
+    Cases(Source, Premises, bool),
     /// A case.
     If(Cond),
-    /// A case: the position is in this family.
-    Family(Source, usize),
+    /// A case: the position is in one of these families.
+    Family(Source, Vec<usize>),
     /// Make this move.
     Play(Play),
     /// The second facts follow from the first.
-    Since(Vec<Cond>, Vec<Cond>, Option<Source>),
+    Since(Premises, Vec<Cond>, Option<Source>),
     /// The same, by a table.
-    Table(Vec<Cond>, Cond, Residues),
+    Table(Premises, Cond, Residues),
     /// These facts, or what they give, contradict the last.
-    Clash(Vec<Cond>, Option<Cond>, Cond),
+    Clash(Premises, Option<Cond>, Cond),
+    /// Each of the first facts, which the families above need in turn, contradicts the second.
+    Needs(Vec<Cond>, Vec<Cond>),
+    /// The steps that follow hold for each of these, which are all that the rules allow.
+    Try(Vec<Cond>),
+    /// The same as [`Reason::Since`] in each of the cases just named, or a contradiction if nothing follows.
+    Either(Vec<Cond>, Vec<Cond>),
+    /// The cases that follow use these facts, and do not repeat them.
+    Throughout(Vec<Cond>),
     /// What was supposed is false as it stands.
     Absurd,
     /// A move achieves an aim, by these facts. Each has those that it follows from.

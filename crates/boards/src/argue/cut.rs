@@ -7,7 +7,9 @@
 use std::collections::hash_map::Entry;
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use lastmove_rules::{Error, Grid, Player};
+use lastmove_theorem::Step;
 use lastmove_theorem::boards::{Pieces, Reason};
 use lastmove_values::{Forms, Value};
 use lastmove_verify::boards::{Method, Rest};
@@ -42,8 +44,10 @@ pub(crate) struct Partition {
     axis: Axis,
     chain: Chain,
     values: Vec<Value>,
-    /// Whether each piece alone is won moving second.
-    is_plain: bool,
+    /// The values of the pieces' positions, if they are few.
+    table: Option<Reason>,
+    /// Why the sum is won.
+    sum: Reason,
 }
 
 impl Strip {
@@ -82,27 +86,31 @@ impl Strip {
         let found = search.within(scan, |search| {
             Bounds::new(search, self.player, (length, width), piece)?.best(search, length)
         })?;
-        let Some(mut chain) = found else { return Ok(None) };
+        let Some(chain) = found else { return Ok(None) };
         self.tried = width;
-        let mut is_plain = false;
-        if chain.as_ref().is_some_and(|chain| chain.wins == [true; 2]) {
-            let plain = search.within(PLAINER, |search| self.plainer(search, grid))?.flatten();
-            (is_plain, chain) = (plain.is_some(), plain.or(chain));
-        }
-        Ok(Some(chain.map(|chain| {
-            let mut start = 0;
-            let values = chain.links.iter().map(|link| {
-                start += link.width;
-                self.values[link.width - 1][start - link.width]
-            });
-            Partition {
-                player: self.player,
-                axis: self.axis,
-                values: values.collect(),
-                chain,
-                is_plain,
+        let Some(chain) = chain else { return Ok(Some(None)) };
+        let (player, wins) = (self.player, chain.wins);
+        let mut partition = self.partition(chain, Reason::SumWon(player, wins));
+        if wins == [true; 2] {
+            let counted = search.within(PLAINER, |search| search.switches(player, &partition.counts()))?.flatten();
+            let table = search.within(PLAINER, |search| search.values(&partition.pieces(grid)))?.flatten();
+            if let Some((sum, table)) = counted.zip(table) {
+                return Ok(Some(Some(Partition { sum, table: Some(table), ..partition })));
+            } else if let Some(plain) = search.within(PLAINER, |search| self.plainer(search, grid))?.flatten() {
+                partition = self.partition(plain, Reason::EachPieceWon(player));
             }
-        })))
+        }
+        partition.table = search.within(PLAINER, |search| search.values(&partition.pieces(grid)))?.flatten();
+        Ok(Some(Some(partition)))
+    }
+
+    fn partition(&self, chain: Chain, sum: Reason) -> Partition {
+        let mut start = 0;
+        let values = chain.links.iter().map(|link| {
+            start += link.width;
+            self.values[link.width - 1][start - link.width]
+        });
+        Partition { player: self.player, axis: self.axis, values: values.collect(), chain, table: None, sum }
     }
 
     /// A partition into pieces that are each won moving second, and not all 0. A reader can check
@@ -173,6 +181,18 @@ impl Partition {
         self.chain.wins
     }
 
+    /// How many pieces have each value.
+    fn counts(&self) -> Vec<(usize, Value)> {
+        let counts = self.values.iter().counts();
+        self.values.iter().unique().map(|own| (counts[own], *own)).collect()
+    }
+
+    /// One piece of each kind.
+    fn pieces(&self, grid: &Grid) -> Vec<Grid> {
+        let ends = self.chain.links.iter().scan(0, |end, link| Some(*end..*end + link.width).inspect(|own| *end = own.end));
+        ends.map(|lines| self.axis.slice(grid, lines)).unique().collect()
+    }
+
     pub fn method(&self) -> Method {
         self.chain.method(self.axis)
     }
@@ -223,8 +243,8 @@ impl Partition {
         Ok(plays)
     }
 
-    /// The partition as data, and the argument.
-    pub fn describe(&self, forms: &Forms) -> (Cut, [Reason; 3]) {
+    /// The partition as data, the strategy, and the argument.
+    pub fn describe(&self, forms: &Forms) -> (Cut, [Vec<Step>; 2]) {
         let pieces: Vec<_> =
             self.chain.links.iter().zip(&self.values).map(|(link, &v)| (link.width, v)).collect();
         let (mut numbers, mut kinds, mut runs) = (FxHashMap::default(), Vec::new(), Vec::new());
@@ -238,15 +258,8 @@ impl Partition {
             runs.push(Pieces { width, count: equal.len(), value: braces.clone() });
         }
         let (player, axis) = (self.player, self.axis);
-        let argument = [
-            Reason::MayCut(Some(player), axis.into()),
-            Reason::Pieces(kinds),
-            if self.is_plain {
-                Reason::EachPieceWon(player)
-            } else {
-                Reason::SumWon(player, self.wins())
-            },
-        ];
-        (Cut { player, axis, runs }, argument)
+        let strategy = [Reason::Pieces(kinds), Reason::KeepsToPieces(player)].map(Step::new);
+        let argument = [Reason::MayCut(Some(player), axis.into()), self.table.clone().unwrap_or(Reason::ComputedValues), self.sum.clone()];
+        (Cut { player, axis, runs }, [strategy.into(), argument.map(Step::new).into()])
     }
 }

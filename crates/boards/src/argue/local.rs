@@ -10,6 +10,7 @@
 //! The cost is linear in the number of cells.
 
 use lastmove_rules::{Error, Grid, Meter, Player, Standing};
+use lastmove_theorem::boards::Reason;
 
 use super::partners::Partners;
 use crate::kernel::Matcher;
@@ -25,8 +26,8 @@ pub(crate) fn local_pairing(search: &mut Search, grid: &Grid) -> Result<Option<P
         let written = rewrites.flat_map(|rewrite| &rewrite.1.cells);
         let mut unread =
             written.filter(|&&symbol| symbol != '?' && !rules.alphabet.is_read(symbol));
-        pairing.merges_symbols =
-            unread.next().is_some_and(|first| unread.any(|other| other != first));
+        let merges = unread.next().is_some_and(|first| unread.any(|other| other != first));
+        pairing.reasons.extend(merges.then_some(Reason::UnreadSymbols));
     }
     Ok(pairing)
 }
@@ -42,7 +43,7 @@ fn first_sound(search: &mut Search, grid: &Grid) -> Result<Option<Pairing>, Erro
         match flaw(matcher, grid, &partners, meter)? {
             Some(cell) => flaws.push(cell),
             None => {
-                return Ok(Some(partners.describe(grid, None, |c| matcher.can_change(c), None)));
+                return Check { matcher, partners: &partners }.pairing(ruleset, grid, None, meter).map(Some);
             }
         }
     }
@@ -59,8 +60,7 @@ fn first_sound(search: &mut Search, grid: &Grid) -> Result<Option<Pairing>, Erro
                         && matches!(ruleset.board.standing(&next, meter.budget())?, Standing::Open)
                     {
                         let first: Play = plain::play(ruleset, Player::Left, rule, next);
-                        let in_play = |cell| matcher.can_change(cell);
-                        return Ok(Some(partners.describe(grid, Some(first), in_play, None)));
+                        return Check { matcher, partners: &partners }.pairing(ruleset, grid, Some(first), meter).map(Some);
                     }
                 }
             }
@@ -107,11 +107,11 @@ fn flaw(
     }
     matcher.load(&cells, meter)?;
     matcher.look_ahead(meter)?;
-    let check = Check { matcher, partners: &partners.0 };
+    let check = Check { matcher, partners };
     for index in 0..matcher.rules.rewrites.len() {
         for start in matcher.placements(index) {
             meter.spend(matcher.stencils.len() * matcher.stencils[index].cells.len())?;
-            if !check.has_image(index, start) || !check.is_safe(index, start, meter)? {
+            if !check.has_image(index, start) || !check.is_safe(index, start, meter, &mut |_| ())? {
                 return Ok(Some(start));
             }
         }
@@ -119,14 +119,18 @@ fn flaw(
     Ok(None)
 }
 
-struct Check<'a> {
-    matcher: &'a Matcher,
-    partners: &'a [usize],
+pub(super) struct Check<'a> {
+    pub matcher: &'a Matcher,
+    pub partners: &'a Partners,
 }
+
+/// A forbidden pattern that an answer would complete, and one that was there before it: each as
+/// its stencil and its start.
+pub(super) type Witness = [(usize, usize); 2];
 
 impl Check<'_> {
     /// The cells of a placement, in order, each with its place on the board.
-    fn laid(&self, stencil: usize, start: usize) -> impl Iterator<Item = (usize, &Cell)> + Clone {
+    pub fn laid(&self, stencil: usize, start: usize) -> impl Iterator<Item = (usize, &Cell)> + Clone {
         let cells = self.matcher.stencils[stencil].cells.iter();
         cells.map(move |cell| (start + self.matcher.offset(cell), cell))
     }
@@ -142,7 +146,7 @@ impl Check<'_> {
         let effect = |(at, cell): (usize, &Cell)| (at, cell.read, cell.write);
         let own = self.laid(stencil, start);
         let mut image: Vec<_> =
-            own.clone().map(|(at, cell)| effect((self.partners[at], cell))).collect();
+            own.clone().map(|(at, cell)| effect((self.partners.0[at], cell))).collect();
         image.sort_unstable();
         let is_read = |at| image.binary_search_by_key(&at, |cell| cell.0).is_ok();
         let is_image = |other: usize| {
@@ -154,7 +158,7 @@ impl Check<'_> {
     }
 
     /// Condition 2.
-    fn is_safe(&self, stencil: usize, start: usize, meter: &Meter) -> Result<bool, Error> {
+    pub fn is_safe(&self, stencil: usize, start: usize, meter: &Meter, note: &mut impl FnMut(Witness)) -> Result<bool, Error> {
         let forbidden = self.matcher.rules.rewrites.len()..self.matcher.stencils.len();
         let writes = self.laid(stencil, start).filter_map(|(at, cell)| Some((at, cell.write?)));
         for (at, symbol) in writes.clone() {
@@ -165,7 +169,7 @@ impl Check<'_> {
                     meter.spend(cells.len() * forbidden.len())?;
                     let named = self.laid(pattern, origin).filter(|(_, cell)| cell.read != 0);
                     let both = |(at, cell): (usize, &Cell)| {
-                        [at, self.partners[at]].map(|at| (at, cell.read))
+                        [at, self.partners.0[at]].map(|at| (at, cell.read))
                     };
                     let mut known: Vec<_> = named.flat_map(both).collect();
                     known.sort_unstable();
@@ -174,25 +178,21 @@ impl Check<'_> {
                         continue;
                     }
                     known.retain(|cell| writes.clone().all(|write| write.0 != cell.0));
-                    if !forbidden.clone().any(|earlier| self.occurs(earlier, &known)) {
-                        return Ok(false);
-                    }
+                    let Some(earlier) = forbidden.clone().find_map(|own| Some((own, self.occurs(own, &known)?))) else { return Ok(false) };
+                    note([(pattern, origin), earlier]);
                 }
             }
         }
         Ok(true)
     }
 
-    /// Whether a pattern occurs among cells whose symbols are known.
-    fn occurs(&self, pattern: usize, known: &[(usize, usize)]) -> bool {
-        let Some(first) = self.matcher.stencils[pattern].cells.iter().find(|cell| cell.read != 0)
-        else {
-            return false;
-        };
+    /// Where a pattern occurs among cells whose symbols are known.
+    fn occurs(&self, pattern: usize, known: &[(usize, usize)]) -> Option<usize> {
+        let first = self.matcher.stencils[pattern].cells.iter().find(|cell| cell.read != 0)?;
         let holds = |(at, cell): (usize, &Cell)| {
             cell.read == 0 || known.binary_search(&(at, cell.read)).is_ok()
         };
         let mut starts = known.iter().filter_map(|&(at, _)| self.live_at(pattern, first, at));
-        starts.any(|start| self.laid(pattern, start).all(holds))
+        starts.find(|&start| self.laid(pattern, start).all(holds))
     }
 }

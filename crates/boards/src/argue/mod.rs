@@ -1,11 +1,13 @@
 //! Arguments that settle a board without a search of it.
 
 mod bound;
+mod by_hand;
 mod cut;
 mod lengths;
 mod local;
 mod pairing;
 mod partners;
+mod reasons;
 mod theorem;
 
 pub(crate) use cut::{Partition, Strip};

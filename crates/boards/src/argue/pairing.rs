@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use lastmove_rules::{Budget, Error, Fate, Grid, Player};
+use lastmove_theorem::boards::Naming;
 use rustc_hash::FxHashSet;
 
 use super::partners::Partners;
@@ -45,7 +46,7 @@ pub(crate) fn searched_pairing(
                     }
                 }
             } else if start.cells.len() <= MAX_FREE_CELLS {
-                let mut partners = Partners(vec![UNDECIDED; start.cells.len()]);
+                let mut partners = Partners(vec![UNDECIDED; start.cells.len()], Naming::Free);
                 let record =
                     search.within(QUOTA, |search| check.complete(search, &mut partners))?;
                 found = record.flatten().map(|record| (partners, record));

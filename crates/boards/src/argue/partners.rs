@@ -2,7 +2,7 @@
 
 use lastmove_rules::Grid;
 use lastmove_theorem::Step;
-use lastmove_theorem::boards::Reason;
+use lastmove_theorem::boards::{Lines, Naming, Reason};
 use lastmove_verify::boards::Method;
 
 use crate::ruleset::Isometry;
@@ -10,62 +10,53 @@ use crate::{Pairing, Play};
 
 /// Each cell's partner. A cell that has none is its own.
 #[derive(Clone, PartialEq)]
-pub(super) struct Partners(pub Vec<usize>);
+pub(super) struct Partners(pub Vec<usize>, pub Naming);
 
-/// A way to pair the rows, or the columns.
-#[derive(Clone, Copy)]
-enum Lines {
-    Same,
-    Reversed,
-    /// Blocks of this many lines are exchanged two by two.
-    Blocks(usize),
+/// The ways to pair so many lines.
+fn ways(count: usize) -> Vec<Lines> {
+    let mut blocks = vec![count / 2, 1, 2, 3];
+    blocks.retain(|&block| block > 0 && count > 2 && count.is_multiple_of(2 * block));
+    let reversed = (count > 1).then_some(Lines::Reversed);
+    [Lines::Same].into_iter().chain(blocks.into_iter().map(Lines::Blocks)).chain(reversed).collect()
 }
 
-impl Lines {
-    fn all(count: usize) -> Vec<Lines> {
-        let mut blocks = vec![count / 2, 1, 2, 3];
-        blocks.retain(|&block| block > 0 && count > 2 && count.is_multiple_of(2 * block));
-        let reversed = (count > 1).then_some(Lines::Reversed);
-        [Lines::Same]
-            .into_iter()
-            .chain(blocks.into_iter().map(Lines::Blocks))
-            .chain(reversed)
-            .collect()
-    }
-
-    fn partner(self, line: usize, count: usize) -> usize {
-        match self {
-            Lines::Same => line,
-            Lines::Reversed => count - 1 - line,
-            Lines::Blocks(block) => ((line / block) ^ 1) * block + line % block,
-        }
+fn partner(way: Lines, line: usize, count: usize) -> usize {
+    match way {
+        Lines::Same => line,
+        Lines::Reversed => count - 1 - line,
+        Lines::Blocks(block) => ((line / block) ^ 1) * block + line % block,
     }
 }
+
+/// The half turn and the reflections.
+pub(super) const MIRRORS: [(Isometry, Naming); 5] = [
+    (Isometry(3), Naming::Lines([Lines::Reversed; 2])),
+    (Isometry(1), Naming::Lines([Lines::Same, Lines::Reversed])),
+    (Isometry(2), Naming::Lines([Lines::Reversed, Lines::Same])),
+    (Isometry(4), Naming::Diagonal(true)),
+    (Isometry(7), Naming::Diagonal(false)),
+];
 
 impl Partners {
-    fn by(grid: &Grid, partner: impl Fn(usize, usize) -> (usize, usize)) -> Partners {
+    fn by(grid: &Grid, naming: Naming, partner: impl Fn(usize, usize) -> (usize, usize)) -> Partners {
         let cell = |at: usize| partner(at / grid.columns, at % grid.columns);
-        Partners((0..grid.cells.len()).map(cell).map(|(r, c)| r * grid.columns + c).collect())
+        Partners((0..grid.cells.len()).map(cell).map(|(r, c)| r * grid.columns + c).collect(), naming)
     }
 
     /// The half turn and the reflections of the board.
     pub fn mirrors(grid: &Grid) -> impl Iterator<Item = Partners> {
         let size = (grid.rows, grid.columns);
-        let turns =
-            [3, 1, 2, 4, 7].into_iter().map(Isometry).filter(move |t| t.is_involution(size));
-        turns.map(move |turn| Partners::by(grid, |row, column| turn.cell((row, column), size)))
+        let turns = MIRRORS.into_iter().filter(move |own| own.0.is_involution(size));
+        turns.map(move |(turn, naming)| Partners::by(grid, naming, |row, column| turn.cell((row, column), size)))
     }
 
     /// The mirrors, and then shifts and their combinations with reflections.
     pub fn regular(grid: &Grid) -> impl Iterator<Item = Partners> {
-        let across = |columns| Lines::all(grid.rows).into_iter().map(move |rows| (rows, columns));
-        let pairs = Lines::all(grid.columns).into_iter().flat_map(across);
-        let shifts =
-            pairs.filter(|pair| matches!(pair, (Lines::Blocks(_), _) | (_, Lines::Blocks(_))));
-        Partners::mirrors(grid).chain(shifts.map(|(rows, columns)| {
-            Partners::by(grid, |r, c| {
-                (rows.partner(r, grid.rows), columns.partner(c, grid.columns))
-            })
+        let across = |columns| ways(grid.rows).into_iter().map(move |rows| [rows, columns]);
+        let pairs = ways(grid.columns).into_iter().flat_map(across);
+        let shifts = pairs.filter(|pair| matches!(pair, [Lines::Blocks(_), _] | [_, Lines::Blocks(_)]));
+        Partners::mirrors(grid).chain(shifts.map(|own| {
+            Partners::by(grid, Naming::Lines(own), |r, c| (partner(own[0], r, grid.rows), partner(own[1], c, grid.columns)))
         }))
     }
 
@@ -90,19 +81,20 @@ impl Partners {
             partners: self.0.clone(),
             takes_wins: checked.is_some_and(|checked| checked.1),
             positions_checked: checked.map(|checked| checked.0),
-            merges_symbols: false,
+            naming: self.1,
+            reasons: vec![checked.map_or(Reason::EveryPlacement, |own| Reason::EveryLine(own.0))],
         }
     }
 }
 
 impl Pairing {
-    /// The strategy and its check.
+    pub(crate) fn strategy(&self) -> Step {
+        Step::new(Reason::Pairing { opens: self.first_move.is_some(), takes_wins: self.takes_wins, naming: self.naming })
+    }
+
+    /// Why the strategy wins.
     pub(crate) fn argument(&self) -> Vec<Step> {
-        let strategy =
-            Reason::Pairing { opens: self.first_move.is_some(), takes_wins: self.takes_wins };
-        let check = self.positions_checked.map_or(Reason::EveryPlacement, Reason::EveryLine);
-        let merged = self.merges_symbols.then_some(Reason::UnreadSymbols);
-        [strategy, check].into_iter().chain(merged).map(Step::new).collect()
+        self.reasons.iter().cloned().map(Step::new).collect()
     }
 
     pub(crate) fn method(&self) -> Method {

@@ -11,12 +11,12 @@ use std::rc::Rc;
 use itertools::Itertools;
 use lastmove_rules::{Comparison, Meter};
 use num_integer::Integer;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::atom::{Atom, Function, slope};
 pub(crate) use self::fact::{Among, Fact, LARGEST_MODULUS, Normal};
 pub(crate) use self::form::{AtomId, Form, inverse};
-pub(crate) use self::spell::{Spelling, slopes, spell_parsed};
+pub(crate) use self::spell::{Spelling, slopes};
 pub(crate) use self::translate::Ratio;
 use crate::infer::Inference;
 
@@ -116,14 +116,16 @@ pub(crate) struct Algebra<'a> {
     fact_numbers: FxHashMap<Fact, FactId>,
     /// What became of each attempt to refute some facts.
     pub(crate) clashes: FxHashMap<Vec<FactId>, Option<Rc<[Inference]>>>,
+    /// The facts that go without saying: that a pile is not negative, or what a remainder is.
+    pub(crate) tacit: FxHashSet<FactId>,
     /// Whether a number has grown past what a [`Form`] holds exactly. Then nothing here counts.
     pub(crate) has_overflowed: bool,
 }
 
 impl<'a> Algebra<'a> {
     pub(crate) fn new(meter: &'a Meter<'a>) -> Algebra<'a> {
-        let (atoms, atom_numbers, facts, fact_numbers, clashes) = Default::default();
-        Algebra { meter, atoms, atom_numbers, facts, fact_numbers, clashes, has_overflowed: false }
+        let (atoms, atom_numbers, facts, fact_numbers, clashes, tacit) = Default::default();
+        Algebra { meter, atoms, atom_numbers, facts, fact_numbers, clashes, tacit, has_overflowed: false }
     }
 
     pub(crate) fn atom(&self, atom: AtomId) -> &Atom {
@@ -294,6 +296,17 @@ impl<'a> Algebra<'a> {
         forms.iter().map(|form| self.form_with(form, values)).collect()
     }
 
+    /// The same residue, with `x` for a multiple of `x % m` wherever that makes no difference.
+    fn without_remainders(&self, form: Form, modulus: i64) -> Form {
+        let plain = |sum: Form, &(atom, factor): &(AtomId, i64)| match self.applied(atom) {
+            Some((&Function::Remainder(own), given)) if modulus > 0 && factor.saturating_mul(own) % modulus == 0 => {
+                sum.without(atom).mixed(1, &given[0], factor).reduced(modulus)
+            }
+            _ => sum,
+        };
+        form.terms.iter().fold(form.clone(), plain)
+    }
+
     pub(crate) fn with(&mut self, formula: &Formula, values: &Substitution) -> Formula {
         match formula {
             Formula::Fact(fact) => {
@@ -301,7 +314,10 @@ impl<'a> Algebra<'a> {
                     Fact::Compare(left, how, right) => {
                         Fact::Compare(self.form_with(&left, values), how, self.form_with(&right, values))
                     }
-                    Fact::Among(among) => Fact::Among(Among { form: self.form_with(&among.form, values), ..among }),
+                    Fact::Among(among) => {
+                        let form = self.form_with(&among.form, values);
+                        Fact::Among(Among { form: self.without_remainders(form, among.modulus), ..among })
+                    }
                 };
                 self.state(fact)
             }
@@ -359,6 +375,6 @@ impl<'a> Algebra<'a> {
     }
 
     pub(crate) fn lengths(&self, facts: &[FactId]) -> usize {
-        facts.iter().map(|&fact| 1 + self.length(fact)).sum()
+        facts.iter().map(|fact| if self.tacit.contains(fact) { 1 } else { 1 + self.length(*fact) }).sum()
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use lastmove_rules::Comparison::{Eq, Ge, Gt, Le, Lt, Ne};
-use lastmove_rules::{self as rules, Cond, Expr, Predicate, Range, parse_condition};
+use lastmove_rules::{self as rules, Cond, Expr, Predicate, Range};
 
 use super::{Algebra, Among, AtomId, Fact, FactId, Form, Formula, Function, slope};
 
@@ -10,9 +10,9 @@ use super::{Algebra, Among, AtomId, Fact, FactId, Form, Formula, Function, slope
 const ZECKENDORF: &str = "if x < 1 then 0 else min(f for f in 1..x if \
     floor((x + floor((f + 1) * phi) - 1) * phi) - floor((x + 1) * phi) != floor((floor((f + 1) * phi) - 1) * phi) - 1)";
 
-/// An expression in `x`, with `given` in its place.
-pub(crate) fn spell_parsed(text: &str, given: Expr, scope: usize) -> Expr {
-    match parse_condition(&["x".to_owned()], &format!("({text}) == 0")) {
+/// An expression that is given as text in `x`.
+fn spell_parsed(text: &str, given: Expr, scope: usize) -> Expr {
+    match lastmove_rules::parse_condition(&["x".to_owned()], &format!("({text}) == 0")) {
         Ok(Cond::Compare(_, expr, _)) => expr.substitute(&[given], scope),
         _ => Expr::from(1) / 0,
     }

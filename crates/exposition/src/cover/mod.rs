@@ -20,6 +20,7 @@ use crate::algebra::{Among, Fact, FactId, Form, Formula, Function, Normal};
 use crate::author::{Author, COMPUTED};
 use crate::claims::Decision;
 use crate::ending::Measure;
+use crate::model::{LARGEST_LISTED, MOST_POSITIONS};
 use crate::samples::{Bits, Samples, minus};
 use crate::search::{Clause, Context, Proof, QUICK, THOROUGH};
 use crate::sets::{Set, find};
@@ -48,6 +49,10 @@ pub(crate) enum Tree {
     Stuck(Vec<(usize, Option<Proof>)>),
     /// No position is here.
     Empty(Option<Proof>),
+    /// The only positions here, each with its move unless it has none.
+    Listed(Vec<(Vec<i64>, Option<Candidate>)>),
+    /// The first of these that works. Only the prover has checked that one does.
+    First(Vec<Rc<Candidate>>),
     /// A fact and its denial.
     Test([(FactId, Box<Tree>); 2]),
     /// By symmetry, the first option of a clause holds.
@@ -146,6 +151,42 @@ impl Builder<'_, '_> {
         Ok(best.or_else(|| hard.into_iter().find(|own| own.0).map(|own| (Tree::Move(own.1, None), COMPUTED))))
     }
 
+    fn listed(&mut self, path: &[Formula]) -> Built {
+        let (model, algebra) = (self.author.model, &mut self.author.algebra);
+        let Some(points) = model.positions(algebra, &Formula::all(path.to_vec()), MOST_POSITIONS)? else { return Ok(None) };
+        let mut samples = Samples::new(&model.piles, points);
+        let (inside, mut all) = (samples.holds(algebra, self.domain)?, Vec::new());
+        'points: for at in inside.ones() {
+            let point = samples.points[at].clone();
+            for own in self.moves.iter().flatten() {
+                let algebra = &self.author.algebra;
+                if samples.holds(algebra, &Formula::all(own.goals.clone()))?[at] {
+                    let mut fixed = |forms: &[Form]| forms.iter().map(|own| Ok(Form::number(samples.values(algebra, own)?[at]))).collect::<Result<Vec<_>, Stop>>();
+                    all.push((point, Some(Candidate { values: fixed(&own.values)?, target: fixed(&own.target)?, ..(**own).clone() })));
+                    continue 'points;
+                }
+            }
+            if !matches!(self.moves.last(), Some(None)) || self.author.options(&point, self.mover, 1).is_none_or(|own| !own.is_empty()) {
+                return Ok(None);
+            }
+            all.push((point, None));
+        }
+        let cost = 10 + all.len() * (1 + 2 * model.piles.len());
+        Ok(Some((Tree::Listed(all), cost)))
+    }
+
+    /// The moves in a row, where no tree was found.
+    fn first(&mut self, samples: &Bits) -> Built {
+        let Some(chosen) = self.planner.greedy(samples) else { return Ok(None) };
+        let moves = chosen.iter().sorted().filter_map(|&at| self.moves[at].clone()).collect_vec();
+        let (model, mover, mut goal) = (self.author.model, self.mover, moves.iter().map(|own| Formula::all(own.goals.clone())).collect_vec());
+        if moves.len() < chosen.len() {
+            let legal = Formula::any(model.rules.iter().filter(|own| own.is_for(mover)).map(|own| own.legal.clone()));
+            goal.push(self.author.algebra.not(&legal));
+        }
+        Ok(self.decide(&[], &Formula::any(goal))?.then_some((Tree::First(moves), 2 * COMPUTED)))
+    }
+
     fn test(&mut self, at: usize, context: &Context, path: &[Formula], samples: &Bits) -> Built {
         let (mut branches, mut cost) = (Vec::new(), 0);
         let halves = [samples & &self.planner.tests[at].holds, minus(samples, &self.planner.tests[at].holds)];
@@ -187,6 +228,7 @@ impl Builder<'_, '_> {
             }
             let built = match choice {
                 Ok(Choice::Leaf) => self.leaf(context, path, samples),
+                Ok(Choice::List) => self.listed(path),
                 Ok(Choice::Test(at)) => self.test(at, context, path, samples),
                 Err(at) => {
                     let Assumption { clause, next } = &all[at];
@@ -225,7 +267,7 @@ impl Tree {
 impl Author<'_> {
     fn move_length(&self, own: &Candidate) -> usize {
         let lengths = own.values.iter().chain(&own.target).map(|form| self.algebra.form_length(form));
-        16 + 2 * own.values.len() + lengths.sum::<usize>()
+        11 + 2 * own.values.len() + lengths.sum::<usize>()
     }
 
     /// A fact about residues, without those that a known fact rules out.
@@ -259,7 +301,7 @@ impl Author<'_> {
         let terms = atoms.into_iter().filter(is_term).map(Form::atom).collect_vec();
         for (at, rule) in model.rules.iter().enumerate().filter(|own| own.1.is_for(from.mover)) {
             let nearer = measure.map_or(Formula::truth(true), |own| own.nearer(&mut self.algebra, model, &rule.target));
-            let seeds = self.problem.witnesses.iter().filter(|own| own.0 == at);
+            let seeds = self.problem.witnesses.iter().filter(|own| own.0 == rule.written);
             let seeds = seeds.filter_map(|own| own.1.iter().map(|value| self.algebra.integer(value, &model.slots())).collect::<Option<Vec<_>>>()).collect_vec();
             for (family, aim) in self.aims(to, &rule.target).into_iter().filter(|own| !own.1.is(false)) {
                 let mut solver = Solver { algebra: &mut self.algebra, binders: &rule.binders, target: &rule.target, terms: &terms, found: seeds.clone() };
@@ -345,6 +387,18 @@ impl Author<'_> {
         let here = self.model.here();
         let mut facts = context.clauses.iter().flat_map(|own| &own.options).chain(moves.iter().flatten().flat_map(|own| &own.goals)).flat_map(Formula::facts).collect_vec();
         facts.extend(here.iter().tuple_combinations().flat_map(|(x, y)| self.algebra.compare(x, Ge, y).facts()).collect_vec());
+        for fact in facts.iter().copied().unique().collect_vec() {
+            let mut pairs = Vec::new();
+            if let Normal::Among(own) = self.algebra.normal(fact) {
+                pairs.extend(own.form.atoms().filter(|own| self.model.piles.contains(own)).map(|atom| (Form::atom(atom), own.modulus)));
+            }
+            for (function, given) in self.algebra.atoms_of(&[fact]).into_iter().filter_map(|atom| self.algebra.applied(atom)) {
+                pairs.extend(if let Function::Quotient(own) | Function::Valuation(own) = function { Some((given[0].clone(), *own)) } else { None });
+            }
+            for (form, modulus) in pairs.into_iter().filter(|own| own.1 <= 4) {
+                facts.extend((0..modulus).flat_map(|own| self.algebra.state(Fact::Among(Among::new(form.clone(), modulus, [own]))).facts()).collect_vec());
+            }
+        }
         let mut all = Vec::new();
         for fact in facts.into_iter().unique() {
             let each = if matches!(self.algebra.normal(fact), Normal::Among(own) if own.modulus == 0) { self.algebra.each_value(fact) } else { vec![Formula::Fact(fact)] };
@@ -355,7 +409,7 @@ impl Author<'_> {
                     is_defined = is_defined && self.algebra.implies(&context.facts, guard)?;
                 }
                 let is_rounded = |&&atom: &&usize| matches!(self.algebra.applied(atom), Some((Function::Quotient(_) | Function::Remainder(_) | Function::TopPower { .. }, _)));
-                let cost = 1 + self.algebra.length(fact) + 4 * atoms.iter().filter(is_rounded).count();
+                let cost = 1 + self.algebra.length(fact) + 12 * atoms.iter().filter(is_rounded).count();
                 all.extend(is_defined.then_some((cost, fact)));
             }
         }
@@ -421,10 +475,17 @@ impl Author<'_> {
             let (tests, prices) = self.tests(&context, &moves, &mut samples)?;
             let mut assumed = assumptions.iter().map(|own| samples.holds(&self.algebra, &own.clause.options[0])).collect::<Result<Vec<_>, Stop>>()?;
             assumed.push(samples.every());
-            let planner = Planner::new(priced, prices, &mut assumed, samples.points.len());
+            let mut far = Bits::with_capacity(samples.points.len());
+            far.extend(samples.points.iter().positions(|own| own.iter().any(|&own| own > LARGEST_LISTED / model.piles.len() as i64)));
+            let planner = Planner::new(priced, prices, &mut assumed, far);
             let every = assumed.pop().unwrap_or_default();
             let mut builder = Builder { author: self, mover: from.mover, domain: &domain, moves, tests, planner, assumptions: &assumptions, assumed };
-            match builder.tree(&context, &[], &every, &first) {
+            let meter = builder.author.algebra.meter;
+            let built = match meter.within(meter.left().unwrap_or(u64::MAX) / 3 * 2, || builder.tree(&context, &[], &every, &first)) {
+                Ok(None) | Err(Halt::Stopped(Stop::Steps)) => builder.first(&every),
+                built => built,
+            };
+            match built {
                 Ok(built) => return Ok(built.map(|(tree, cost)| Cover { from, to: to.map(|own| own.region), domain, tree, cost })),
                 Err(Halt::Stopped(stop)) => return Err(stop),
                 Err(Halt::Wrong(point)) if points.contains(&point) => break,

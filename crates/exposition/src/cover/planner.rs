@@ -8,6 +8,7 @@ use crate::samples::{Bits, minus};
 /// The cost of what cannot be done.
 pub(super) const IMPOSSIBLE: usize = 1 << 20;
 const DEEPEST: usize = 12;
+const MOST_LISTED: usize = 12;
 
 /// Something that holds at some samples, and about how many words it takes.
 #[derive(Clone)]
@@ -20,6 +21,8 @@ pub(super) struct Priced {
 pub(super) enum Choice {
     /// One move serves all.
     Leaf,
+    /// There are so few that each gets its own move.
+    List,
     /// Split by this test.
     Test(usize),
 }
@@ -27,15 +30,19 @@ pub(super) enum Choice {
 pub(super) struct Planner {
     pub(super) moves: Vec<Priced>,
     pub(super) tests: Vec<Priced>,
+    /// The samples that are not small, and how many each stands for.
+    far: Bits,
+    counts: Vec<usize>,
     choices: FxHashMap<Bits, Vec<(usize, Choice)>>,
     pub(super) work: usize,
 }
 
 impl Planner {
     /// Samples that nothing tells apart count as one, in the planner and in `others`.
-    pub(super) fn new(mut moves: Vec<Priced>, mut tests: Vec<Priced>, others: &mut [Bits], count: usize) -> Planner {
+    pub(super) fn new(mut moves: Vec<Priced>, mut tests: Vec<Priced>, others: &mut [Bits], mut far: Bits) -> Planner {
+        let count = far.len();
         let mut classes = vec![0; count];
-        for bits in moves.iter().chain(&tests).map(|own| &own.holds).chain(others.iter()) {
+        for bits in moves.iter().chain(&tests).map(|own| &own.holds).chain(others.iter()).chain([&far]) {
             let (mut numbers, mut next) = (vec![usize::MAX; 2 * count], 0);
             for (at, class) in classes.iter_mut().enumerate() {
                 let number = &mut numbers[2 * *class + usize::from(bits[at])];
@@ -47,17 +54,19 @@ impl Planner {
         }
         let size = classes.iter().max().map_or(0, |own| own + 1);
         let work = 4 * count * (moves.len() + tests.len());
-        for bits in moves.iter_mut().chain(&mut tests).map(|own| &mut own.holds).chain(others) {
+        for bits in moves.iter_mut().chain(&mut tests).map(|own| &mut own.holds).chain(others).chain([&mut far]) {
             let mut smaller = Bits::with_capacity(size);
             smaller.extend(bits.ones().map(|at| classes[at]));
             *bits = smaller;
         }
-        Planner { moves, tests, choices: FxHashMap::default(), work }
+        let mut counts = vec![0; size];
+        classes.iter().for_each(|&own| counts[own] += 1);
+        Planner { moves, tests, far, counts, choices: FxHashMap::default(), work }
     }
 
     /// The cost of a greedy cover by these moves.
     fn estimate(&mut self, samples: &Bits, moves: &[usize]) -> usize {
-        let (mut left, mut cost) = (samples.clone(), 0);
+        let (mut left, mut cost, listing) = (samples.clone(), 0, self.listing(samples));
         while !left.is_clear() {
             self.work += moves.len() * (4 + left.len() / 64);
             let worth = |&&at: &&usize| (self.moves[at].holds.intersection_count(&left) << 16) / self.moves[at].cost;
@@ -65,7 +74,23 @@ impl Planner {
             left.difference_with(&best.holds);
             cost += best.cost;
         }
-        cost
+        cost.min(listing)
+    }
+
+    fn listing(&self, samples: &Bits) -> usize {
+        let count = samples.is_disjoint(&self.far).then(|| samples.ones().map(|at| self.counts[at]).sum::<usize>());
+        count.filter(|&own| own <= MOST_LISTED).map_or(IMPOSSIBLE, |own| 16 + 5 * own)
+    }
+
+    /// A few moves that together serve the samples, if there are such.
+    pub(super) fn greedy(&self, samples: &Bits) -> Option<Vec<usize>> {
+        let (mut left, mut all) = (samples.clone(), Vec::new());
+        while !left.is_clear() {
+            let worth = |&at: &usize| (self.moves[at].holds.intersection_count(&left) << 16) / self.moves[at].cost;
+            all.push((0..self.moves.len()).max_by_key(worth).filter(|own| worth(own) > 0 && all.len() < 2 * DEEPEST)?);
+            left.difference_with(&self.moves[all[all.len() - 1]].holds);
+        }
+        Some(all)
     }
 
     /// The moves that serve all the samples, the cheapest first.
@@ -98,6 +123,8 @@ impl Planner {
         }
         let moves = self.useful(samples);
         let mut all = Vec::from_iter(self.serving(samples).first().map(|&at| (self.moves[at].cost, Choice::Leaf)));
+        all.push((self.listing(samples), Choice::List));
+        all.sort_by_key(|own| own.0);
         let cheapest = moves.first().map_or(IMPOSSIBLE, |&at| self.moves[at].cost);
         if depth < DEEPEST && all.first().is_none_or(|own| own.0 > 2 * cheapest) {
             let (mut scored, mut seen) = (Vec::new(), Vec::new());

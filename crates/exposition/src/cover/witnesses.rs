@@ -100,7 +100,10 @@ impl Solver<'_, '_> {
         let is_bare = self.algebra.atoms_of(&facts).into_iter().all(|atom| self.algebra.applied(atom).is_none());
         let span = residues.iter().map(|own| own.modulus).chain([if is_bare { 2 } else { 4 }]).max().unwrap_or(0).min(CONSTANTS);
         all.extend((low..=high.unwrap_or(i64::MAX).min(low + span - 1)).map(Form::number));
-        all.extend(ends.iter().flatten().cloned());
+        let steps = if residues.is_empty() { 1 } else { span.min(4) };
+        for (side, step) in (0..2).cartesian_product(0..steps) {
+            all.extend(ends[side].iter().map(|own| own.plus(if side == 0 { step } else { -step })));
+        }
         all.extend(self.inside(&facts, variable));
         for among in &residues {
             all.extend(self.with_residue(among, variable, &ends));

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use lastmove_rules::{Comparison, Stop};
+use lastmove_theorem::written::{Lemma, Source};
 
 pub(crate) use self::residues::{MOST_ENTRIES, Table};
 use crate::algebra::{Algebra, Fact, FactId, Formula, Normal};
@@ -39,6 +40,27 @@ impl Inference {
 }
 
 impl Algebra<'_> {
+    /// Whether a step only bounds a function's value, as its definition does. It is not written.
+    pub(crate) fn is_evident(&self, step: &Inference) -> bool {
+        let is_bound = |&fact: &FactId| matches!(self.normal(fact), Normal::AtLeast(_));
+        let is_definition = matches!(&step.ground, Ground::Clause(own) if own.source == Source::Lemma(Lemma::Definition) && own.is_forward);
+        is_definition && step.from.len() <= 1 && step.from.iter().chain(&step.gives).all(is_bound)
+    }
+
+    /// The facts, with two about one quantity as one.
+    pub(crate) fn merged(&mut self, facts: &[FactId]) -> Vec<FactId> {
+        let mut kept: Vec<FactId> = Vec::new();
+        for &fact in facts {
+            let (own, both) = (self.normal(fact), |x, y| sums::sharpened(x, y).filter(|_| !matches!((x, y), (Normal::AtLeast(_), Normal::Among(_)))));
+            let is_alike = |other: &Normal| !matches!((own, other), (Normal::Among(x), Normal::Among(y)) if x.modulus != y.modulus);
+            match kept.iter().enumerate().filter(|other| is_alike(self.normal(*other.1))).find_map(|(at, &other)| Some((at, both(self.normal(other), own).or(both(own, self.normal(other)))?))) {
+                Some((at, both)) => kept[at] = self.id(both.tidy()),
+                None => kept.push(fact),
+            }
+        }
+        kept
+    }
+
     /// About how many words some steps take.
     pub(crate) fn cost(&self, steps: &[Inference]) -> usize {
         let own = |step: &Inference| {
@@ -46,6 +68,7 @@ impl Algebra<'_> {
                 Ground::Sum if step.gives.is_empty() && step.from.len() > 2 => 5,
                 Ground::Sum => 0,
                 Ground::Residues(table) => 4 + table.entries.len(),
+                Ground::Clause(_) if self.is_evident(step) => return 0,
                 Ground::Clause(_) => 6,
             };
             extra + self.lengths(&step.from) + self.lengths(&step.gives)
@@ -111,11 +134,11 @@ impl Algebra<'_> {
 
     fn by_sums(&mut self, facts: &[FactId], last: Option<FactId>, work: &mut usize) -> Option<Vec<Inference>> {
         let all = last.into_iter().chain(facts.iter().copied()).collect_vec();
-        let weights = all.iter().map(|&fact| 4 + self.length(fact)).collect_vec();
+        let weights = all.iter().map(|&fact| 3 + self.lengths(&[fact])).collect_vec();
         let core = sums::core(&self.normals(&all), &weights, work)?;
         let mut core = sums::members(core).map(|at| all[at]).collect_vec();
         // The plainest fact is the one to contradict.
-        let plainest = core.iter().copied().min_by_key(|&fact| (Some(fact) != last, self.length(fact)))?;
+        let plainest = core.iter().copied().min_by_key(|&fact| (Some(fact) != last, self.tacit.contains(&fact), self.length(fact)))?;
         core.retain(|&fact| fact != plainest);
         let mut steps: Vec<Inference> = Vec::new();
         while core.len() > MOST_FACTS {

@@ -136,15 +136,17 @@ fn merged(algebra: &mut Algebra<'_>, first: &[FactId], second: &[FactId]) -> Opt
     Some(first.iter().copied().filter(|&fact| fact != own).chain(both.facts()).collect())
 }
 
-/// Families whose union is `members` among the samples. `hint` has facts that may serve.
-pub(crate) fn mined(algebra: &mut Algebra<'_>, model: &Model<'_>, (samples, members): (&mut Samples, &Bits), hint: &Formula, group: &[Symmetry]) -> Result<Option<Vec<Formula>>, Stop> {
+/// Families whose union is `members` among the samples. `hint` has facts that may serve, and
+/// the families of `given` come first.
+pub(crate) fn mined(algebra: &mut Algebra<'_>, model: &Model<'_>, (samples, members): (&mut Samples, &Bits), [hint, given]: [&Formula; 2], group: &[Symmetry]) -> Result<Option<Vec<Formula>>, Stop> {
     let mut entries = Vec::new();
     for fact in pool(algebra, model, hint, group) {
         let weight = if let Normal::NonZero(_) = algebra.normal(fact) { 2 } else { 0 };
         entries.push(Entry { fact, holds: samples.fact(algebra, fact)?, length: weight + algebra.length(fact) });
     }
     let pool = entries.into_iter().sorted_by_key(|own| own.length).unique_by(|own| own.holds.clone()).collect();
-    let (miner, mut left) = (Miner { pool, members, every: samples.every() }, members.clone());
+    let served = samples.holds(algebra, given)?;
+    let (miner, mut left) = (Miner { pool, members, every: samples.every() }, minus(members, &served));
     let mut orbits: Vec<(Vec<Vec<FactId>>, Bits)> = Vec::new();
     while !left.is_clear() {
         let (count, mut found) = (left.count_ones(..), Vec::new());
@@ -170,7 +172,7 @@ pub(crate) fn mined(algebra: &mut Algebra<'_>, model: &Model<'_>, (samples, memb
         orbits.push((orbit, extent));
     }
     for at in (0..orbits.len()).rev() {
-        let others = orbits.iter().enumerate().filter(|own| own.0 != at).fold(left.clone(), |all, own| &all | &own.1.1);
+        let others = orbits.iter().enumerate().filter(|own| own.0 != at).fold(served.clone(), |all, own| &all | &own.1.1);
         if orbits[at].1.is_subset(&others) {
             orbits.remove(at);
         }
@@ -180,5 +182,5 @@ pub(crate) fn mined(algebra: &mut Algebra<'_>, model: &Model<'_>, (samples, memb
         families[first] = both;
         families.remove(second);
     }
-    Ok((families.len() <= MOST_FAMILIES).then(|| families.iter().map(|own| Formula::of(own)).collect()))
+    Ok((families.len() <= MOST_FAMILIES).then(|| given.disjuncts().into_iter().chain(families.iter().map(|own| Formula::of(own))).collect()))
 }

@@ -2,6 +2,7 @@
 
 mod names;
 mod proofs;
+mod splits;
 mod strategy;
 
 use std::collections::BTreeSet;
@@ -9,12 +10,12 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use lastmove_rules::{Cond, Expr, Fate, Player, Stop};
 use lastmove_theorem::Step;
-use lastmove_theorem::written::{Fall, Lemma, Reason};
+use lastmove_theorem::written::{Description, Fall, Lemma, Reason, Source};
 
 use self::names::Names;
 use crate::Exposition;
 use crate::algebra::{FactId, Form, Formula, slopes};
-use crate::author::{Author, Closure, Draft};
+use crate::author::{Agreement, Author, Closure, Draft};
 use crate::cover::Cover;
 use crate::ending::Measure;
 use crate::sets::Set;
@@ -24,6 +25,8 @@ struct Writer<'a, 'b> {
     author: &'a mut Author<'b>,
     names: Names,
     lemmas: BTreeSet<Lemma>,
+    /// The facts that the cases at hand use without repeating them.
+    throughout: Vec<FactId>,
     /// Whether the prover has accepted every claim.
     is_sound: bool,
 }
@@ -54,13 +57,20 @@ impl Writer<'_, '_> {
     }
 
     fn closure(&mut self, closure: &Closure) -> Result<Step, Stop> {
-        let mut steps = Vec::new();
+        let (families, options) = closure.listed.clone();
+        let mut steps = Vec::from_iter((!families.is_empty()).then(|| Step::new(Reason::Moves(families, options, closure.to))));
+        let mut rules = Vec::new();
         for (at, denied, proof) in &closure.rules {
             let rule = &self.author.model.rules[*at];
-            let used = rule.limits.units().into_iter().filter(|own| proof.as_ref().is_some_and(|proof| proof.uses.contains(own)));
-            let reason = Reason::Suppose(*at, self.facts(&used.collect_vec()), self.forms(&rule.target));
+            let is_case = self.author.model.rules.iter().filter(|own| own.written == rule.written).count() > 1;
+            let used = rule.limits.units().into_iter().take(usize::from(is_case));
+            let reason = Reason::Suppose(rule.written, self.facts(&used.collect_vec()), self.forms(&rule.target));
             let below = self.or_computed(proof)?;
-            steps.push(self.claimed(reason, denied, &Formula::truth(false), below));
+            rules.push(self.claimed(reason, denied, &Formula::truth(false), below));
+        }
+        match closure.only.filter(|_| !rules.is_empty()) {
+            Some(family) => steps.push(Step::of(Reason::Family(Source::Before(closure.from), vec![family]), rules)),
+            None => steps.extend(rules),
         }
         Ok(Step::of(Reason::Closed(closure.from, closure.to, closure.by_symmetry), steps))
     }
@@ -92,7 +102,7 @@ impl Writer<'_, '_> {
                 amounts.push(amount);
                 plain.push(*at);
             } else if !is_symmetric || !written.iter().any(|&done: &usize| self.author.group.iter().any(|own| own.images[done].0 == *at)) {
-                let (reason, below) = (Reason::Rule(*at, self.forms(&rule.target)), self.proof(proof, &[])?);
+                let (reason, below) = (Reason::Rule(rule.written, self.forms(&rule.target)), self.proof(proof, &[])?);
                 let given = Formula::all([model.exists.clone(), model.open.clone(), rule.legal.clone()]);
                 steps.push(if measure.fall == Fall::Always { self.claimed(reason, &given, goal, below) } else { Step::of(reason, below) });
                 written.push(*at);
@@ -107,7 +117,13 @@ impl Writer<'_, '_> {
     fn argument(&mut self, draft: &Draft) -> Result<Vec<Step>, Stop> {
         let (sets, mut steps) = (draft.sets.iter().map(|own| self.set(own)).collect_vec(), Vec::new());
         for ending in &draft.endings {
-            let (reason, below) = (Reason::Ending(self.formula(&ending.when), ending.fate, ending.region), self.or_computed(&ending.proof)?);
+            let below = match &ending.reason {
+                Agreement::Stated => Vec::new(),
+                Agreement::Listed(all) => vec![Step::new(Reason::Only(all.clone()))],
+                Agreement::Direct(proof) => self.proof(proof, &[])?,
+                Agreement::Indirect(proof) => self.or_computed(proof)?,
+            };
+            let reason = Reason::Ending(self.formula(&ending.when), ending.fate, ending.region, matches!(ending.reason, Agreement::Indirect(Some(_))));
             steps.push(self.claimed(reason, &ending.claim[0], &ending.claim[1], below));
         }
         for (set, finished) in draft.sets.iter().zip(&draft.finished).filter(|own| !own.1.is_empty()) {
@@ -141,7 +157,7 @@ impl Author<'_> {
     pub(crate) fn write(&mut self, draft: &Draft) -> Result<Option<Exposition>, Stop> {
         self.group.clone_from(&draft.group);
         let names = Names::new(self.model);
-        let mut writer = Writer { author: self, names, lemmas: BTreeSet::new(), is_sound: true };
+        let mut writer = Writer { author: self, names, lemmas: BTreeSet::new(), throughout: Vec::new(), is_sound: true };
         let mut found = Exposition { argument: writer.argument(draft)?, ..Exposition::default() };
         let has_draws = draft.sets.iter().any(|own| own.region.fate == Fate::Draw);
         for cover in draft.covers.iter().filter(|own| own.to.is_some()) {
@@ -151,7 +167,13 @@ impl Author<'_> {
         }
         for set in draft.sets.iter().filter(|own| own.pairs.is_none()) {
             let is_lettered = writer.author.algebra.atoms_of(&set.union().facts()).into_iter().any(|atom| writer.names.has_letter(&writer.author.algebra, atom));
-            found.described.extend((set.formula.is_some() || is_lettered).then(|| (set.region, writer.formula(&set.union()))));
+            let symmetries = draft.group.iter().map(|own| own.of_piles(writer.author.model)).collect_vec();
+            let kept = writer.author.algebra.representatives(&set.families, &symmetries)?;
+            let orders = (kept.len() < set.families.len()).then(|| orders(&draft.group));
+            if set.formula.is_some() || is_lettered || orders.is_some() {
+                let condition = writer.formula(&Formula::any(kept.into_iter().map(|at| set.families[at].clone())));
+                found.described.push((set.region, Description { condition, orders }));
+            }
         }
         let is_sound = writer.is_sound && !writer.names.is_crowded();
         Ok(is_sound.then_some(Exposition { symbols: writer.names.symbols, ..found }))

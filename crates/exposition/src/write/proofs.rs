@@ -1,14 +1,14 @@
-//! Proofs by cases, as steps with claims.
+//! Chains of inferences, as steps with claims.
 
 use itertools::Itertools;
-use lastmove_rules::Stop;
+use lastmove_rules::{Cond, Stop};
 use lastmove_theorem::Step;
-use lastmove_theorem::written::{Reason, Residues, Source};
+use lastmove_theorem::written::{Premises, Reason, Residues, Source};
 
 use super::Writer;
-use crate::algebra::{Among, FactId, Form, Formula, Normal};
+use crate::algebra::{Among, FactId, Form, Formula};
 use crate::infer::{Ground, Inference};
-use crate::search::{Clause, Proof, Split};
+use crate::search::{Clause, Proof};
 
 impl Writer<'_, '_> {
     /// A step whose claim needs no lemma. The prover has to accept it.
@@ -28,31 +28,46 @@ impl Writer<'_, '_> {
             self.lemmas.insert(lemma);
         }
         let given = Formula::all([clause.background.clone(), Formula::of(&clause.given)]);
+        self.is_sound &= self.author.algebra.is_valid(&Formula::of(&clause.given), &Formula::of(&clause.conditions))?;
         match clause.source {
             Source::Lemma(_) => Ok(self.claimed(reason, &given, so, steps)),
             _ => self.proved(reason, &given, so, steps),
         }
     }
 
-    /// Whether a fact says only that a pile is not negative.
-    pub(super) fn is_natural(&self, fact: FactId) -> bool {
-        matches!(self.author.algebra.normal(fact), Normal::AtLeast(form) if form.as_atom().is_some_and(|own| self.author.model.piles.contains(&own)))
+    /// The facts that do not go without saying.
+    pub(super) fn cited(&mut self, facts: &[FactId]) -> Vec<Cond> {
+        self.facts(&facts.iter().copied().filter(|own| !self.author.algebra.tacit.contains(own)).collect_vec())
+    }
+
+    /// The same, less what has just been said and what holds throughout.
+    pub(super) fn premises(&mut self, facts: &[FactId], last: &[FactId]) -> Premises {
+        let is_last = |fact: &FactId| last.iter().any(|&own| self.author.algebra.normal(own) == self.author.algebra.normal(*fact));
+        let others = facts.iter().copied().filter(|own| !is_last(own) && !self.throughout.contains(own)).collect_vec();
+        Premises { follows: facts.iter().any(is_last), facts: self.cited(&others) }
+    }
+
+    fn clash(&mut self, (&but, others): (&FactId, &[FactId]), last: &[FactId]) -> Result<Step, Stop> {
+        let (but, others) = if let [other] = others && last.contains(&but) { (*other, &[but][..]) } else { (but, others) };
+        let upshot = if others.len() > 1 { self.author.algebra.upshot(&[others, &[but]].concat())? } else { None };
+        let so = upshot.map_or(Formula::truth(true), Formula::Fact);
+        self.is_sound &= self.author.algebra.is_valid(&Formula::of(others), &so)?;
+        let mut shown = self.premises(others, last);
+        if !shown.follows && shown.facts.is_empty() {
+            shown.facts = self.facts(others);
+        }
+        let reason = Reason::Clash(shown, upshot.map(|_| self.formula(&so)), self.formula(&Formula::Fact(but)));
+        let denial = self.author.algebra.not(&Formula::Fact(but));
+        self.proved(reason, &Formula::of(others), &denial, Vec::new())
     }
 
     /// `last` is what the step before has just shown.
     fn inference(&mut self, step: &Inference, last: &[FactId]) -> Result<Step, Stop> {
-        let (given, so) = (Formula::of(&step.from), Formula::of(&step.gives));
-        if let (Some((&but, others)), []) = (step.from.split_last(), &step.gives[..]) {
-            let (but, others) = if let [other] = others && last == [but] { (*other, &[but][..]) } else { (but, others) };
-            let upshot = if others.len() > 1 { self.author.algebra.upshot(&step.from)? } else { None };
-            let so = upshot.map_or(Formula::truth(true), Formula::Fact);
-            self.is_sound &= self.author.algebra.is_valid(&Formula::of(others), &so)?;
-            let shown = self.facts(if others == last { &[] } else { others });
-            let reason = Reason::Clash(shown, upshot.map(|_| self.formula(&so)), self.formula(&Formula::Fact(but)));
-            let denial = self.author.algebra.not(&Formula::Fact(but));
-            return self.proved(reason, &Formula::of(others), &denial, Vec::new());
+        if let (Some(facts), []) = (step.from.split_last(), &step.gives[..]) {
+            return self.clash(facts, last);
         }
-        let (from, gives) = (self.facts(&step.from), self.facts(&step.gives));
+        let (given, so) = (Formula::of(&step.from), Formula::of(&step.gives));
+        let (from, gives) = (self.premises(&step.from, last), self.facts(&step.gives));
         match &step.ground {
             Ground::Sum => self.proved(Reason::Since(from, gives, None), &given, &so, Vec::new()),
             Ground::Residues(table) => {
@@ -65,42 +80,26 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn split(&mut self, Split { clause, cases, by_symmetry }: &Split) -> Result<Vec<Step>, Stop> {
+    /// The steps of a proof, but for those that give the facts of `inline`. `last` has just been said.
+    pub(super) fn proof_after<'p>(&mut self, proof: &'p Proof, mut last: &'p [FactId], inline: &[FactId]) -> Result<Vec<Step>, Stop> {
         let mut steps = Vec::new();
-        for (at, proof) in cases {
-            // Where the clause itself is not printed, a heading keeps all that tells its case from the others.
-            let option = self.formula(&clause.options[*at]);
-            let below = self.proof(proof, &[])?;
-            if cases.len() == 1 && *by_symmetry && !clause.is_numbered {
-                let say = self.by_clause(Reason::Say(clause.source, option), clause, &Formula::any(clause.options.clone()), Vec::new())?;
-                return Ok([say].into_iter().chain(below).collect());
-            }
-            steps.push(Step::of(if clause.is_numbered { Reason::Family(clause.source, *at) } else { Reason::If(option) }, below));
-        }
-        if steps.is_empty() {
-            return Ok(vec![Step::new(Reason::Absurd)]);
-        }
-        let reason = Reason::Cases(clause.source, self.facts(&clause.given), *by_symmetry);
-        Ok(vec![match clause.is_numbered {
-            true => Step::of(reason, steps),
-            false => self.by_clause(reason, clause, &Formula::any(clause.options.clone()), steps)?,
-        }])
-    }
-
-    /// The steps of a proof, but for those that give the facts of `inline`.
-    pub(super) fn proof(&mut self, proof: &Proof, inline: &[FactId]) -> Result<Vec<Step>, Stop> {
-        let (mut steps, mut last) = (Vec::new(), &[][..]);
         for step in proof.steps.iter().filter(|own| !matches!(own.gives[..], [only] if inline.contains(&only))) {
-            steps.push(self.inference(step, last)?);
-            last = &step.gives;
+            if !self.author.algebra.is_evident(step) {
+                steps.push(self.inference(step, last)?);
+                last = &step.gives;
+            }
         }
         if let Some(split) = &proof.split {
-            steps.extend(self.split(split)?);
+            steps.extend(self.split(split, last)?);
         }
         if steps.is_empty() && inline.is_empty() && !proof.shown.is_empty() {
-            steps.push(Step::new(Reason::Since(Vec::new(), self.facts(&proof.shown), None)));
+            steps.push(Step::new(Reason::Since(Premises::default(), self.facts(&proof.shown), None)));
         }
         Ok(steps)
+    }
+
+    pub(super) fn proof(&mut self, proof: &Proof, inline: &[FactId]) -> Result<Vec<Step>, Stop> {
+        self.proof_after(proof, &[], inline)
     }
 
     /// The same, or the word that the prover has checked it.
@@ -121,9 +120,8 @@ impl Writer<'_, '_> {
     /// What a rule takes off a rank, if the reader sees that this is positive.
     pub(super) fn plain_amount(&mut self, rank: &[Form], rule: usize, proof: &Proof) -> Option<Form> {
         let (model, [rank]) = (self.author.model, rank) else { return None };
-        let is_plain = proof.split.is_none() && proof.steps.len() <= 1 && proof.steps.iter().all(|own| own.from.len() <= 2 && !own.gives.is_empty());
-        let stated = [model.exists.units(), model.rules[rule].legal.units()].concat();
-        let is_stated = proof.steps.iter().flat_map(|own| &own.from).all(|own| stated.contains(own));
-        (is_plain && is_stated).then(|| rank - &self.author.algebra.form_with(rank, &model.at(&model.rules[rule].target)))
+        let tacit = &self.author.algebra.tacit;
+        let is_plain = proof.split.is_none() && proof.steps.len() <= 1 && proof.steps.iter().all(|own| own.from.iter().filter(|own| !tacit.contains(own)).count() <= 2 && !own.gives.is_empty());
+        is_plain.then(|| rank - &self.author.algebra.form_with(rank, &model.at(&model.rules[rule].target)))
     }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use lastmove_rules::{Cond, Expr, Fate, Stop};
 use lastmove_theorem::Step;
 use lastmove_theorem::piles::Case;
-use lastmove_theorem::written::{Aim, Lemma, Play, Reason, Source};
+use lastmove_theorem::written::{Aim, Lemma, Play, Premises, Reason, Source};
 use num_bigint::BigInt;
 
 use super::Writer;
@@ -24,7 +24,7 @@ fn branches(tree: &Tree) -> Vec<(Vec<FactId>, &Tree)> {
 }
 
 /// Each move, with all that holds where it is made.
-fn leaves<'t>(tree: &'t Tree, path: &Formula) -> Vec<(Formula, &'t Candidate)> {
+fn leaves<'t>(author: &mut Author<'_>, tree: &'t Tree, path: &Formula) -> Vec<(Formula, &'t Candidate)> {
     let longer = |more: Formula| Formula::all([path.clone(), more]);
     match tree {
         Tree::Move(own, proof) => {
@@ -32,8 +32,13 @@ fn leaves<'t>(tree: &'t Tree, path: &Formula) -> Vec<(Formula, &'t Candidate)> {
             let found = proof.iter().flat_map(|own| &own.steps).filter(|own| matches!(&own.ground, Ground::Clause(own) if is_given(own.source)));
             vec![(longer(Formula::all(found.map(|own| Formula::of(&own.gives)))), own)]
         }
-        Tree::Test(both) => both.iter().flat_map(|own| leaves(&own.1, &longer(Formula::Fact(own.0)))).collect(),
-        Tree::Say(clause, tree) => leaves(tree, &longer(clause.options[0].clone())),
+        Tree::Test(both) => both.iter().flat_map(|own| leaves(author, &own.1, &longer(Formula::Fact(own.0)))).collect(),
+        Tree::Say(clause, tree) => leaves(author, tree, &longer(clause.options[0].clone())),
+        Tree::First(all) => all.iter().map(|own| (Formula::all(own.goals.clone()), &**own)).collect(),
+        Tree::Listed(all) => {
+            let mut at = |point: &[i64]| author.algebra.equal(&author.model.here(), &point.iter().copied().map(Form::number).collect_vec());
+            all.iter().filter_map(|own| Some((at(&own.0), own.1.as_ref()?))).collect()
+        }
         Tree::Stuck(_) | Tree::Empty(_) => Vec::new(),
     }
 }
@@ -42,35 +47,35 @@ impl Writer<'_, '_> {
     /// A move. Its letters hold until the local names are cleared.
     fn play(&mut self, own: &Candidate) -> Play {
         let lets = self.names.introduce(&self.author.algebra, &self.author.model.rules[own.rule].binders, &own.values);
-        Play { rule: own.rule, lets, values: self.forms(&own.values), to: self.forms(&own.target) }
+        Play { rule: self.author.model.rules[own.rule].written, lets, values: self.forms(&own.values), to: self.forms(&own.target) }
     }
 
+    /// The goals of one aim, each with what it follows from, unless that is in sight.
     fn shows(&mut self, aim: Aim, goal: &Formula, proof: &Proof, heading: &[FactId]) -> Result<Step, Stop> {
-        let (direct, mut items, mut given) = (Writer::direct(proof), Vec::new(), Vec::new());
-        let (mut plain, mut shown) = (Vec::new(), Vec::new());
+        let (direct, exists) = (Writer::direct(proof), self.author.model.exists.units());
+        let (mut items, mut plain, mut given, mut shown) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for part in goal.conjuncts() {
-            let own = part.disjuncts().into_iter().find(|own| own.facts().iter().all(|fact| proof.shown.contains(fact))).unwrap_or(part);
-            shown.push(own.clone());
-            let Some(step) = direct.iter().find(|step| own.as_fact() == Some(step.gives[0])) else {
-                let steps = direct.iter().filter(|step| own.facts().contains(&step.gives[0]));
-                let from = steps.flat_map(|step| step.from.iter().copied()).unique().collect_vec();
-                given.push(if from.is_empty() { own.clone() } else { Formula::all([Formula::of(&from), Formula::of(&own.units().into_iter().filter(|fact| direct.iter().all(|step| step.gives[0] != *fact)).collect_vec())]) });
-                match own.as_fact() {
-                    Some(fact) => plain.push(fact),
-                    None => items.push((self.formula(&own), self.facts(&from))),
-                }
+            let is_shown = |own: &Formula| own.is_conjunction() && own.facts().iter().all(|fact| proof.shown.contains(fact));
+            let Some(option) = part.disjuncts().into_iter().find(is_shown).or(part.is_conjunction().then(|| part.clone())) else {
+                items.push((self.formula(&part), Vec::new()));
                 continue;
             };
-            given.push(Formula::of(&step.from));
-            let cited = step.from.iter().copied().filter(|&own| !self.is_natural(own)).collect_vec();
-            match cited[..] {
-                [] => plain.push(step.gives[0]),
-                [only] if heading.contains(&only) || self.author.algebra.normal(only) == self.author.algebra.normal(step.gives[0]) => plain.push(step.gives[0]),
-                _ => items.push((self.formula(&own), self.facts(&cited))),
+            for fact in option.units() {
+                let from = direct.iter().find(|own| own.gives == [fact]).map_or(vec![fact], |own| own.from.clone());
+                let algebra = &self.author.algebra;
+                match from.iter().copied().filter(|own| !algebra.tacit.contains(own)).collect_vec()[..] {
+                    [] if self.names.local.is_empty() || algebra.fact(fact).atoms().count() > 1 => {}
+                    [only] if aim == Aim::Legal && (exists.contains(&only) || proof.steps.iter().any(|own| own.gives == [only] && algebra.is_evident(own))) => {}
+                    [] => plain.push(fact),
+                    [only] if heading.contains(&only) || proof.steps.iter().any(|own| own.gives == [only] && !algebra.is_evident(own)) || algebra.normal(only) == algebra.normal(fact) => plain.push(fact),
+                    _ => items.push((self.formula(&Formula::Fact(fact)), self.cited(&from))),
+                }
+                given.extend(from);
+                shown.push(fact);
             }
         }
         let items = self.facts(&plain).into_iter().map(|own| (own, Vec::new())).chain(items).collect();
-        self.proved(Reason::Shows(aim, items), &Formula::all(given), &Formula::all(shown), Vec::new())
+        self.proved(Reason::Shows(aim, items), &Formula::of(&given), &Formula::of(&shown), Vec::new())
     }
 
     fn moved(&mut self, cover: &Cover, own: &Candidate, proof: &Option<Proof>, path: &Formula) -> Result<Vec<Step>, Stop> {
@@ -95,12 +100,17 @@ impl Writer<'_, '_> {
         let model = self.author.model;
         match tree {
             Tree::Move(own, proof) => self.moved(cover, own, proof, path),
+            Tree::First(_) => Ok(vec![Step::new(Reason::Computed)]),
+            Tree::Listed(all) => {
+                let to = |own: &Candidate| own.target.iter().map(|own| own.constant).collect();
+                Ok(vec![Step::new(Reason::Listed(all.iter().map(|own| (own.0.clone(), own.1.as_ref().map(to))).collect()))])
+            }
             Tree::Empty(proof) => self.or_computed(proof),
             Tree::Stuck(rules) => {
                 let mut steps = Vec::new();
                 for (rule, proof) in rules {
                     let below = self.or_computed(proof)?;
-                    steps.push(Step::of(Reason::Rule(*rule, self.forms(&model.rules[*rule].target)), below));
+                    steps.push(Step::of(Reason::Rule(model.rules[*rule].written, self.forms(&model.rules[*rule].target)), below));
                 }
                 Ok(vec![Step::of(Reason::Stuck, steps)])
             }
@@ -112,13 +122,14 @@ impl Writer<'_, '_> {
             Tree::Test(_) => {
                 let (mut steps, mut headings) = (Vec::new(), Vec::new());
                 for (facts, tree) in branches(tree) {
-                    let heading = Formula::of(&self.author.algebra.essential(&facts, &model.exists.units())?);
+                    let heading = self.author.algebra.merged(&facts);
+                    let heading = Formula::of(&self.author.algebra.essential(&heading, &model.exists.units())?);
                     let reason = Reason::If(self.formula(&heading));
                     steps.push(Step::of(reason, self.tree(cover, tree, &Formula::all([path.clone(), Formula::of(&facts)]))?));
                     headings.push(heading);
                 }
                 let given = Formula::all([Formula::of(&cover.domain.units()), path.clone()]);
-                Ok(vec![self.proved(Reason::Cases(Source::Cases, Vec::new(), false), &given, &Formula::any(headings), steps)?])
+                Ok(vec![self.proved(Reason::Cases(Source::Cases, Premises::default(), false), &given, &Formula::any(headings), steps)?])
             }
         }
     }
@@ -129,9 +140,12 @@ impl Writer<'_, '_> {
         let is_symmetric = cover.tree.has_symmetry();
         let known = [model.exists.units(), model.open.units()].concat();
         let mut images = Vec::new();
-        for (when, own) in leaves(&cover.tree, &Formula::truth(true)) {
-            let facts = self.author.algebra.essential(&when.units(), &known)?;
-            let when = Formula::all([Formula::of(&facts)].into_iter().chain(when.conjuncts().into_iter().filter(|own| own.as_fact().is_none())));
+        for (when, own) in leaves(self.author, &cover.tree, &Formula::truth(true)) {
+            let facts = self.author.algebra.merged(&when.units());
+            let facts = self.author.algebra.essential(&facts, &known)?;
+            let shorter = Formula::all([Formula::of(&facts)].into_iter().chain(when.conjuncts().into_iter().filter(|own| own.as_fact().is_none())));
+            // Where a term may have no value, the order of the conditions matters.
+            let when = if self.author.algebra.claim(&Formula::truth(true), &when).is_some() && !matches!(cover.tree, Tree::First(_)) { shorter } else { when };
             let shown = Vec::from_iter((!when.is(true)).then(|| self.formula(&when)));
             advice.push(Step::new(Reason::Advice(shown, self.play(own))));
             self.names.local.clear();
@@ -153,7 +167,7 @@ impl Writer<'_, '_> {
         let region = Formula::all(cover.domain.conjuncts().into_iter().filter(|own| has_draws && !model.exists.conjuncts().contains(own)));
         for (when, rule, values, target) in images.into_iter().unique_by(key) {
             let when = Cond::all([spelling.formula(&region), spelling.formula(&when)]);
-            cases.push(Case { region: cover.from, when, rule, values: spelling.forms(&values), to: spelling.forms(&target) });
+            cases.push(Case { region: cover.from, when, rule: model.rules[rule].written, values: spelling.forms(&values), to: spelling.forms(&target) });
         }
         Ok((Step::of(Reason::Plan(cover.from, is_symmetric.then(|| crate::symmetry::orders(&self.author.group))), advice), cases))
     }

@@ -54,6 +54,7 @@ pub(super) fn offer(library: &mut Library) {
         }
     }
     terms.extend(gaps(&piles));
+    terms.extend(columns(&piles));
     if library.breadth > Breadth::Narrow && piles.len() <= 4 {
         terms.extend(offsets(&piles, library.pick([0, 1, 3])));
     }
@@ -63,6 +64,13 @@ pub(super) fn offer(library: &mut Library) {
         terms.push(AND.of([a, b.clone()]).minus(&b));
     }
     library.add_best(binary, terms, library.pick([2, 5, 12]));
+}
+
+/// What is 0 when each binary place that is in use has the same number of ones.
+fn columns(piles: &[Term]) -> Vec<Term> {
+    let Some(used) = piles.iter().cloned().reduce(|x, y| OR.of([x, y])).filter(|_| piles.len() > 3) else { return Vec::new() };
+    let less = |ones: usize| piles.iter().fold(used.times(ones as i64), |rest, pile| rest.minus(pile));
+    (2..piles.len()).map(less).chain([XOR.of(piles.to_vec()).minus(&used)]).collect()
 }
 
 /// The nim-sums of the gaps between neighbouring piles, paired off from either end.

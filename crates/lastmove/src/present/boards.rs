@@ -1,13 +1,13 @@
 //! Theorems about boards, in words.
 
 use lastmove_rules::{Comparison, Cond, Expr, Outcome, Player, counted};
-use lastmove_theorem::boards::{Axis, Obstacle, Pieces, Reason};
+use lastmove_theorem::boards::{Axis, Obstacle, Pieces, Reason, Valued};
 use lastmove_theorem::{Evidence, Lengths, Statement};
 
 use super::question::verdict;
 use super::statement::{ORDER, opening, stated};
-use super::text::{Text, math};
-use super::{Writer, outcome_for, sentence};
+use super::text::{Passage, Text, code, math};
+use super::{Writer, outcome_for, pairings, sentence};
 use crate::{By, Solution};
 
 /// How many kinds of piece an argument names.
@@ -69,6 +69,19 @@ impl Writer<'_> {
         [heading].into_iter().chain(clauses.map(sentence)).chain(open).collect()
     }
 
+    /// The list that belongs to a step.
+    pub(super) fn board_list(&self, reason: &Reason) -> Vec<Passage> {
+        let row = |Valued { position, options, value }: &Valued| {
+            let whole = format!("{{{}|{}}}", options[0].join(", "), options[1].join(", "));
+            (code(position) + " is " + math(if whole == *value { whole } else { format!("{whole} = {value}") }) + ".").into()
+        };
+        match reason {
+            Reason::Values(rows, _) => rows.iter().map(row).collect(),
+            Reason::Safe(listed) => pairings::completions(listed),
+            _ => Vec::new(),
+        }
+    }
+
     pub(super) fn board_step(&self, reason: &Reason) -> Text {
         let name = |player: Player| &self.game.players()[player as usize][..];
         let who = |player: &Option<Player>| player.map_or("A player", name);
@@ -88,7 +101,7 @@ impl Writer<'_> {
                 let more = kinds.len().checked_sub(NAMED_PIECES).filter(|&more| more > 0);
                 let more = more.map(|more| format!("pieces of {}", counted(more, "more kind")).into());
                 let named = kinds.iter().take(NAMED_PIECES).map(pieces).chain(more);
-                Text::from("Cut it into ") + Text::joined(named, "; ") + "."
+                Text::from("Cut the board into ") + Text::joined(named, "; ") + "."
             }
             Reason::EachPieceWon(player) => format!(
                 "{0} wins each piece moving second, and so answers every move in the piece where it was made. \
@@ -115,13 +128,32 @@ impl Writer<'_> {
             Reason::BaseCasesShown => {
                 "A length with widths after it is won as the sum of those pieces; the others were solved directly.".into()
             }
-            Reason::Pairing { opens, takes_wins } => {
-                let opening = match opens {
-                    true => "The first player wins by making the first move shown, and then",
-                    false => "The second player wins by",
-                };
-                let unless = if *takes_wins { ", unless some move wins at once" } else { "" };
-                format!("{opening} answering each move with the same change to the cells that have the same numbers{unless}.").into()
+            Reason::Pairing { opens, takes_wins, naming } => pairings::strategy(*opens, *takes_wins, *naming),
+            Reason::Agreement => "Partners hold the same symbol whenever the opponent is to move: they do when the answers begin, and each answer restores that.".into(),
+            Reason::Answer(image) => pairings::answer(*image),
+            Reason::Safe(listed) => pairings::safe(listed),
+            Reason::LastAnswer(symbol, adds) => {
+                Text::from(format!("Every move {} the number of cells with ", if *adds { "raises" } else { "lowers" })) + code(symbol.to_string())
+                    + ", so play ends. The player who answers is never the one to lose it."
+            }
+            Reason::KeepsToPieces(player) => format!(
+                "{0} never moves across a cut, and always moves so that the values of the pieces add up to {1}, where positive favours {2}.",
+                name(*player), ["at least 0", "at most 0"][*player as usize], name(Player::Left)
+            ).into(),
+            Reason::ComputedValues => "The values of the pieces were found by computer.".into(),
+            Reason::Values(_, is_reduced) => format!(
+                "In Conway's theory a position has the value {{values of {0}'s options | values of {1}'s options}}, and the values of pieces add. \
+                 An option that is no better than another may be left out, and if a number fits between the two sides, the value is the simplest such number. \
+                 These are all positions of the pieces{2}, with / between the rows:",
+                name(Player::Left), name(Player::Right), if *is_reduced { ", up to symmetry" } else { "" }
+            ).into(),
+            Reason::Switches { player, terms, total } => {
+                let term = |(count, number): &(usize, String)| if *count == 1 { format!("({number})") } else { format!("{count} * ({number})") };
+                let (sum, ours) = (terms.iter().map(term).collect::<Vec<_>>().join(" + "), name(*player));
+                let [bound, sign] = [["above any number below $b$", ">"], ["below any number above $a$", "<"]][*player as usize];
+                self.mixed(&format!(
+                    "For numbers $a >= b$, two copies of the switch ${{a | b}}$ add up to $a + b$, and a single one is {bound}. Counted so, the pieces give ${sum} = {total} {sign} 0$. "
+                )) + format!("So {ours} wins their sum whoever starts, and the whole board too.")
             }
             Reason::EveryLine(count) => format!(
                 "Every line of play was checked: the opponent can be to move in {}, and loses from each.",
@@ -178,8 +210,10 @@ fn partition(widths: &[usize]) -> String {
 pub(super) fn ground(reason: &Reason, has_steps: bool) -> By {
     match reason {
         _ if has_steps => By::Cases,
-        Reason::MayCut(..) | Reason::EachPieceWon(_) => By::Lemma,
-        Reason::Pairing { .. } | Reason::UnreadSymbols => By::Algebra,
+        Reason::MayCut(..) | Reason::EachPieceWon(_) | Reason::Switches { .. } => By::Lemma,
+        Reason::Values(..) => By::SmallCases,
+        Reason::Safe(listed) if !listed.is_empty() => By::SmallCases,
+        Reason::Pairing { .. } | Reason::UnreadSymbols | Reason::Agreement | Reason::Answer(_) | Reason::Safe(_) | Reason::LastAnswer(..) | Reason::Pieces(_) | Reason::KeepsToPieces(_) => By::Algebra,
         _ => By::Computer,
     }
 }

@@ -8,7 +8,8 @@ use crate::{By, ProofStep};
 impl Writer<'_> {
     /// The proof of all that is proved. Without an argument it is one step, by computer.
     pub(crate) fn whole_proof(&self, theorem: &Theorem) -> Vec<ProofStep> {
-        let steps = if theorem.argument.is_empty() && matches!(theorem.subject, Subject::Start | Subject::Lengths(_)) { &theorem.strategy } else { &theorem.argument };
+        // The argument about a board goes on from its strategy.
+        let steps = &[if matches!(theorem.subject, Subject::Start) { &theorem.strategy[..] } else { &[] }, &theorem.argument].concat();
         let text = "The prover checked the theorem by computer; no short proof was found.".to_owned();
         match (theorem.has_proof(), steps.is_empty()) {
             (false, _) => Vec::new(),
@@ -32,7 +33,8 @@ impl Writer<'_> {
             };
             let claim = step.claim.as_ref().map(|own| self.game.rules().printer(&own.variables).cond(&own.condition));
             let variables = step.claim.iter().flat_map(|own| own.variables.clone()).collect();
-            let text = Some(self.step(step).flat()).filter(|own| !own.is_empty()).unwrap_or_else(|| "Cases:".to_owned());
+            let said = if step.steps.is_empty() { super::lines(&self.steps(std::slice::from_ref(step))).iter().map(|own| own.trim()).collect::<Vec<_>>().join(" ") } else { self.step(step).flat() };
+            let text = Some(said).filter(|own| !own.is_empty()).unwrap_or_else(|| "Cases:".to_owned());
             ProofStep { text, by, claim, variables, steps }
         };
         steps.iter().map(own).collect()

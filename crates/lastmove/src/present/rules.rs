@@ -140,7 +140,7 @@ fn list(mut items: Vec<Text>) -> Block {
         let more = items.split_off(MOST_ITEMS).len();
         items.push(format!("and {more} more: see the rules as they were typed.").into());
     }
-    Block::List(items.into_iter().map(bounded).collect())
+    Block::List(items.into_iter().map(|own| bounded(own).into()).collect())
 }
 
 pub(super) fn restriction(scope: &Scope, exists: &Cond) -> Text {

@@ -14,6 +14,10 @@ use crate::{Game, Solution, Status};
 /// How many losing positions a sentence lists.
 const LISTED: usize = 16;
 
+/// The most words of a strategy, and of a proof, that a summary gives.
+const LONGEST_STRATEGY: usize = 400;
+const LONGEST_PROOF: usize = 700;
+
 /// The order in which outcomes are described. The last that occurs may be left to "otherwise".
 pub(super) const ORDER: [Outcome; 5] = [Outcome::P, Outcome::L, Outcome::R, Outcome::D, Outcome::N];
 
@@ -35,6 +39,7 @@ impl Writer<'_> {
             Subject::Lists(surveyed) => self.lists(statement, surveyed),
         });
         if matches!(theorem.subject, Subject::Positions) {
+            lead.extend(passages(self.glosses(statement)));
             lead.extend(passages(self.game.ranges_of(&statement.variables)));
         }
         // A long table of values says no more than their period does.
@@ -73,12 +78,18 @@ impl Writer<'_> {
             (Topic::Theorem, lead),
             (Topic::Start, start),
             (Topic::Observations, seen),
-            (Topic::Strategy, self.steps(&theorem.strategy)),
-            (Topic::Argument, self.steps(&theorem.argument)),
+            (Topic::Strategy, self.within(self.steps(&theorem.strategy), LONGEST_STRATEGY)),
+            (Topic::Argument, self.within(self.steps(&theorem.argument), LONGEST_PROOF)),
             (Topic::Termination, passages(ranks)),
             (Topic::Limit, passages(limit)),
             (Topic::Check, passages(check)),
         ]
+    }
+
+    /// The passages, unless they are too many words for a summary.
+    fn within(&self, all: Vec<Passage>, most: usize) -> Vec<Passage> {
+        let words = super::lines(&all).iter().map(|own| own.split_whitespace().count()).sum::<usize>();
+        if self.is_brief && words > most { passages([format!("It has {words} words: `--verbose` and `report` give it.")]) } else { all }
     }
 
     fn lists(&self, statement: &Statement, surveyed: &Surveyed) -> Vec<Text> {
@@ -173,6 +184,7 @@ impl Writer<'_> {
         };
         let clauses = ORDER.into_iter().filter_map(clause).collect();
         lines.extend(stated(opening.clone(), self.in_full(starts, "the first player", clauses)));
+        lines.extend(starts.regions.get(&Outcome::P).into_iter().flat_map(|own| self.powers(starts, own)));
         if !starts.regions.contains_key(&Outcome::P) && !starts.first_losing.is_empty() {
             let first = starts.first_losing.iter().take(LISTED).map(|values| tuple(values));
             let variables = tuple(&starts.variables);
@@ -208,14 +220,7 @@ impl Writer<'_> {
         if others.is_empty() {
             return vec![format!("{}, in every case", meaning(last)).into()];
         }
-        let scope = self.scope(&statement.variables);
-        let clause = |outcome: &Outcome| {
-            Some(
-                Text::from(meaning(*outcome))
-                    + " exactly "
-                    + scope.when(statement.regions.get(outcome)?),
-            )
-        };
+        let clause = |outcome: &Outcome| Some(Text::from(meaning(*outcome)) + self.exactly(statement, *outcome)?);
         let mut clauses: Vec<Text> = others.iter().filter_map(clause).collect();
         if clauses.len() < others.len() {
             clauses.extend(clause(&last));

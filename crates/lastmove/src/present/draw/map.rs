@@ -10,6 +10,8 @@ use super::scene::{self, Anchor, LETTER, Point, Scene, Tiles};
 
 const MOST_CELLS: u128 = 1 << 27;
 const MOST_SLICES: usize = 64;
+/// The rows of a map that is cropped.
+const CORNER: usize = 11;
 const LONGEST_SIDE: u128 = 1 << 15;
 
 /// The sizes of one pile that a map shows.
@@ -56,6 +58,16 @@ pub(crate) struct Map {
 }
 
 impl Map {
+    /// Keeps the first rows of a map of two piles.
+    pub(super) fn crop(&mut self) {
+        if let [_, second] = &mut self.axes[..] {
+            let gone = self.rows.saturating_sub(CORNER);
+            self.cells.drain(..gone * self.columns);
+            (self.rows, second.max) = (self.rows - gone, second.max - gone as u64);
+            self.kinds.retain(|own| self.cells.contains(own));
+        }
+    }
+
     /// Asks `cell` about each position that is shown. Of many slices, only the first are.
     pub(crate) fn new(
         axes: Vec<Axis>,

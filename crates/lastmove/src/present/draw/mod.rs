@@ -56,6 +56,15 @@ impl Picture {
         self
     }
 
+    /// The part that fits a screen beside some text: the smallest positions of a map of two piles.
+    #[must_use]
+    pub fn corner(mut self) -> Picture {
+        if let Subject::Map(map) = &mut self.subject {
+            map.crop();
+        }
+        self
+    }
+
     /// The picture as lines of text. With `colour` it uses ANSI escapes; without, it has none.
     pub fn to_text(&self, colour: bool) -> String {
         match &self.subject {

@@ -1,15 +1,16 @@
 //! What a report says, and in which order.
 
-use lastmove_rules::{Fate, Outcome, Player};
+use lastmove_rules::Outcome;
 use lastmove_theorem::Subject;
 
 use super::document::{Block, Document};
+use super::example;
 use crate::explain::{self, Topic};
 use crate::present::draw::escape::{Aliases, latex};
 use crate::present::draw::shorten;
-use crate::present::text::{Passage, Text, code, math};
+use crate::present::text::{Passage, Text, code, math, sentences};
 use crate::present::{Writer, listed, pictures, rules};
-use crate::{Budget, Error, Game, Kind, Picture, Position, Solution, Status};
+use crate::{Budget, Error, Game, Picture, Solution, Status};
 
 /// The most bytes of rules, or of one claim, that are printed.
 const LONGEST: usize = 20_000;
@@ -34,20 +35,17 @@ pub(super) fn document(
     let mut author = Author { game, solution, budget, sections, blocks: vec![] };
     author
         .section("The rules", |author| author.blocks.extend(rules::blocks(game, author.varied())));
-    let picture = game.picture(solution, budget)?;
-    author.section("Small cases", |author| author.small_cases(picture));
+    let (is_proved, picture) = (solution.status == Status::Proved, game.picture(solution, budget)?);
     let heading = match solution.status {
-        Status::Proved => "Theorem",
+        Status::Proved => "Answer",
         Status::Conjectured => "Conjecture",
         _ => "What is known",
     };
     author.section(heading, Author::statement);
-    let is_proved = solution.status == Status::Proved;
-    author.section(if is_proved { "Proof" } else { "What is missing" }, Author::proof);
-    author.section(
-        if is_proved { "Strategy" } else { "Strategy, if the pattern holds" },
-        Author::strategy,
-    );
+    author.section("Small cases", |author| author.small_cases(picture));
+    author.section(if is_proved || solution.theorem().has_proof() { "Strategy" } else { "Strategy, if the pattern holds" }, Author::strategy);
+    author.section(if is_proved || solution.theorem().has_proof() { "Proof" } else { "What is missing" }, Author::proof);
+    author.section("A game", |author| author.blocks.extend(example::blocks(game, solution, budget).into_iter().flatten()));
     author.section("The rules as they were typed", Author::source);
     let title = game.title().map_or("A two-player game".to_owned(), |title| shorten(title, 200));
     Ok(Document { title, aliases: Aliases::new([game.source()], latex), blocks: author.blocks })
@@ -58,12 +56,9 @@ fn bounded(text: Text) -> Text {
     if text.flat().len() <= LONGEST { text } else { shorten(&text.flat(), LONGEST).into() }
 }
 
-/// Every sentence of some passages, in order.
-fn sentences(passages: &[Passage]) -> Vec<Text> {
-    let own = |passage: &Passage| {
-        [vec![bounded(passage.text.clone())], sentences(&passage.below)].concat()
-    };
-    passages.iter().flat_map(own).filter(|text| !text.0.is_empty()).collect()
+fn all_bounded(passages: Vec<Passage>) -> Vec<Passage> {
+    let shown = passages.into_iter().filter(|own| !own.text.0.is_empty());
+    shown.map(|own| Passage { text: bounded(own.text), below: all_bounded(own.below) }).collect()
 }
 
 impl Author<'_> {
@@ -87,19 +82,15 @@ impl Author<'_> {
 
     fn passages(&self, topic: Topic) -> Vec<Passage> {
         let sections = self.sections.iter().filter(|section| section.0 == topic);
-        let passages = sections.flat_map(|section| &section.1);
-        passages.filter(|passage| !passage.text.0.is_empty()).cloned().collect()
+        all_bounded(sections.flat_map(|section| section.1.clone()).collect())
     }
 
     /// Paragraphs, with the sentences that belong to one as a list.
     fn paragraphs(&mut self, topics: &[Topic]) {
         for &topic in topics {
             for Passage { text, below } in self.passages(topic) {
-                let is_step = topic == Topic::Argument && !below.is_empty();
-                let block = if is_step { Block::Step } else { Block::Paragraph };
-                self.blocks.push(block(bounded(text)));
-                let items = sentences(&below);
-                self.blocks.extend((!items.is_empty()).then_some(Block::List(items)));
+                self.say(text);
+                self.blocks.extend((!below.is_empty()).then_some(Block::List(below)));
             }
         }
     }
@@ -141,6 +132,8 @@ impl Author<'_> {
     }
 
     fn statement(&mut self) {
+        let is_board = matches!(self.solution.theorem().subject, Subject::Start);
+        self.paragraphs(if is_board { &[] } else { &[Topic::Start] });
         let lines = sentences(&self.passages(Topic::Theorem));
         let all = lines.iter().map(Text::flat).collect::<String>();
         self.blocks.push(Block::Statement(lines));
@@ -152,12 +145,12 @@ impl Author<'_> {
         let used =
             symbols.into_iter().filter(|(symbol, _)| all.contains(*symbol)).map(|(_, words)| words);
         self.blocks.extend(used.reduce(|text, more| text + more).map(Block::Paragraph));
-        self.paragraphs(&[Topic::Observations, Topic::Start]);
+        self.paragraphs(if is_board { &[Topic::Start] } else { &[Topic::Observations] });
     }
 
     fn proof(&mut self) {
         let solution = self.solution;
-        if solution.status != Status::Proved {
+        if solution.status != Status::Proved && !solution.theorem().has_proof() {
             self.say(match solution.status {
                 Status::Conjectured => "The pattern is not proved. It fits the positions that were computed, and may fail beyond them.",
                 _ => "There is no theorem for all sizes. Only the cases that are named above are settled.",
@@ -168,53 +161,35 @@ impl Author<'_> {
         if solution.status == Status::Proved && matches!(subject, Subject::Positions) {
             self.induction();
         }
-        if let (Subject::Start, Some(answer)) = (subject, &solution.start) {
-            // A pairing or a cut is both the strategy and the proof.
-            self.paragraphs(&[Topic::Strategy]);
-            if answer.reason.is_empty() {
-                self.say("Every line of play that matters was searched by computer.");
-            }
-            let caption = match (&answer.pairing, answer.cuts.first()) {
-                (Some(_), _) => "Cells with the same number are partners.".to_owned(),
-                (_, Some(cut)) => format!("{} never moves across a cut.", cut.player),
-                _ => "The board at the start.".to_owned(),
-            };
-            self.blocks.extend(
-                answer.picture().map(|picture| Block::Figure(picture.into(), caption.into())),
-            );
+        if matches!(subject, Subject::Start) && solution.start.is_some() && solution.argument.is_empty() {
+            self.say("Every line of play that matters was searched by computer.");
         }
         self.paragraphs(&[Topic::Termination, Topic::Limit, Topic::Check]);
     }
 
     /// What the prover checked, for piles.
     fn induction(&mut self) {
-        let (game, solution) = (self.game, self.solution);
-        if solution.ranks.is_empty() {
+        let solution = self.solution;
+        if !solution.argument.is_empty() {
+            return self.automaton();
+        } else if solution.ranks.is_empty() {
             return self.say("The game has finitely many positions, and each was settled by computer, working back from the end.");
         }
-        let numeration = solution.automaton.as_ref().map_or("", |automaton| &automaton.numeration);
-        let method = format!(
-            "by computer for all sizes, with finite automata that read the digits of the numbers ({numeration})"
-        );
-        if !solution.argument.is_empty() {
-            self.say(format!("The theorem was also decided {method}."));
-        } else {
-            self.say("Call a position lost or won if the theorem says so of the player to move. The theorem agrees with the rules where the game is over. Everywhere else:");
-            let mut facts: Vec<Text> = vec![
-                "every move from a lost position leads to a won one;".into(),
-                "every won position has a move to a lost one;".into(),
-            ];
-            if solution.outcomes.contains(&Outcome::D) {
-                facts.push(
-                    "a drawn position has a move to a drawn one, and none to a lost one;".into(),
-                );
-            }
-            facts.push("the winner can choose such moves so that play ends.".into());
-            self.blocks.push(Block::List(facts));
-            self.say(format!("So the winner can always hand over a lost position, until the game is over. Each of these facts was decided {method}."));
-        }
+        let method = solution.automaton.as_ref().map_or("by computer for all sizes".to_owned(), |own| {
+            format!("by computer for all sizes, with finite automata that read the digits of the numbers ({})", own.numeration)
+        });
+        self.say("Call a position lost or won if the theorem says so of the player to move. The theorem agrees with the rules where the game is over. Everywhere else:");
+        let mut facts = vec!["every move from a lost position leads to a won one;", "every won position has a move to a lost one;"];
+        facts.extend(solution.outcomes.contains(&Outcome::D).then_some("a drawn position has a move to a drawn one, and none to a lost one;"));
+        facts.push("the winner can choose such moves so that play ends.");
+        self.blocks.push(Block::List(facts.into_iter().map(Passage::from).collect()));
+        self.say(format!("So the winner can always hand over a lost position, until the game is over. Each of these facts was decided {method}."));
+        self.automaton();
+    }
 
-        // Without a formula, the automaton is the statement.
+    /// Without a formula, the automaton is the statement.
+    fn automaton(&mut self) {
+        let (game, solution) = (self.game, self.solution);
         let automaton = solution.theorem().statement.automaton.as_ref();
         let Some(losing) = automaton.filter(|_| !game.is_partizan()) else { return };
         if solution.losing.is_some() && !solution.argument.is_empty() {
@@ -238,42 +213,14 @@ impl Author<'_> {
     }
 
     fn strategy(&mut self) {
-        match self.solution.start.as_ref().filter(|_| matches!(self.solution.theorem().subject, Subject::Start)) {
-            // The proof has just said the rest.
-            Some(start) if start.pairing.is_some() => self.say("Keep to the pairing in the picture."),
-            Some(start) => start.cuts.iter().for_each(|cut| {
-                self.say(format!("{} plays the pieces as a sum of separate boards, and never moves across a cut.", cut.player));
-            }),
-            None => self.paragraphs(&[Topic::Strategy]),
-        }
-        if self.solution.status == Status::Proved
-            && let Some(example) = self.example()
-        {
-            self.say(example);
-        }
-    }
-
-    /// A small position that the player to move wins, and how.
-    fn example(&self) -> Option<Text> {
-        let game = self.game;
-        let width = if game.kind() == Kind::Heaps { 2 } else { game.names().len() };
-        let budget = self.budget.clone().with_time(std::time::Duration::from_secs(2));
-        let won = |first: usize| {
-            let position: Position =
-                game.numbered((0..width).map(|pile| (first + 3 * pile).into()).collect());
-            let turn = game.turn(&position, Player::Left, &budget).ok()?;
-            let (choice, _) =
-                turn.best(&budget).ok().filter(|(_, fate)| *fate == Some(Fate::Win))?;
-            let who =
-                if game.is_partizan() { game.players()[0].as_str() } else { "the player to move" };
-            let from = Text::from("For example, at ") + math(turn.position().to_string());
-            Some(
-                from + format!(" {who} wins by going to ")
-                    + math(choice.to.to_string())
-                    + format!(" ({}).", shorten(&choice.label, 200)),
-            )
+        self.paragraphs(&[Topic::Strategy]);
+        let Some(answer) = self.solution.start.as_ref().filter(|_| matches!(self.solution.theorem().subject, Subject::Start)) else { return };
+        let caption = match (&answer.pairing, answer.cuts.first()) {
+            (Some(_), _) => "Cells with the same number are partners.".to_owned(),
+            (_, Some(cut)) => format!("{} never moves across a cut.", cut.player),
+            _ => "The board at the start.".to_owned(),
         };
-        (9..14).chain(1..9).filter(|_| width > 0).find_map(won)
+        self.blocks.extend(answer.picture().map(|picture| Block::Figure(picture.into(), caption.into())));
     }
 
     fn source(&mut self) {

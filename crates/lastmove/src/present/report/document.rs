@@ -2,16 +2,14 @@
 
 use crate::Picture;
 use crate::present::draw::escape::Aliases;
-use crate::present::text::Text;
+use crate::present::text::{Passage, Text};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Block {
     Heading(String),
-    /// The heading of one step of a proof.
-    Step(Text),
     Paragraph(Text),
     /// It has at least one item.
-    List(Vec<Text>),
+    List(Vec<Passage>),
     /// A theorem or a conjecture, set off from the rest.
     Statement(Vec<Text>),
     /// A picture and its caption.

@@ -4,11 +4,11 @@ use lastmove_rules::Notation;
 
 use super::document::{Block, Document};
 use crate::present::draw::escape::html;
-use crate::present::text::{Piece, Text, tokens};
+use crate::present::text::{Passage, Piece, Text, tokens};
 
 const STYLE: &str = "\
 body{max-width:44rem;margin:2rem auto;padding:0 1rem;color:#1c1c1c;background:#fff;font:17px/1.5 Georgia,serif;overflow-wrap:anywhere}
-h1,h2{color:#12356b;line-height:1.2;break-after:avoid}h3{margin-bottom:0;font-size:1em}h2{margin-top:1.6em;font-size:1.25em}
+h1,h2{color:#12356b;line-height:1.2;break-after:avoid}li{margin:.2em 0}h2{margin-top:1.6em;font-size:1.25em}
 figure{margin:1em 0;text-align:center;break-inside:avoid}svg{max-width:100%;height:auto}
 figcaption{font-size:.9em;color:#555}
 .statement{padding:.1em 1em;border-left:4px solid #12356b;background:#f2f6fb;break-inside:avoid}
@@ -38,6 +38,11 @@ fn each(tag: &str, items: impl Iterator<Item = String>) -> String {
     items.map(|item| format!("<{tag}>{item}</{tag}>\n")).collect()
 }
 
+fn list(items: &[Passage]) -> String {
+    let item = |own: &Passage| inline(&own.text) + &if own.below.is_empty() { String::new() } else { list(&own.below) };
+    format!("<ul>\n{}</ul>\n", each("li", items.iter().map(item)))
+}
+
 pub(super) fn write(document: &Document) -> String {
     let title = html(&document.title);
     let mut out = format!(
@@ -49,9 +54,8 @@ pub(super) fn write(document: &Document) -> String {
     for block in &document.blocks {
         out += &match block {
             Block::Heading(heading) => format!("<h2>{}</h2>\n", html(heading)),
-            Block::Step(text) => format!("<h3>{}</h3>\n", inline(text)),
             Block::Paragraph(text) => format!("<p>{}</p>\n", inline(text)),
-            Block::List(items) => format!("<ul>\n{}</ul>\n", each("li", items.iter().map(inline))),
+            Block::List(items) => list(items),
             Block::Statement(lines) => format!(
                 "<div class=\"statement\">\n{}</div>\n",
                 each("p", lines.iter().map(inline))

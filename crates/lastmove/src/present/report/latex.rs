@@ -4,13 +4,12 @@ use lastmove_rules::Notation;
 
 use super::document::{Block, Document};
 use crate::present::draw::escape::{Aliases, break_in_number, latex, symbol};
-use crate::present::text::{Piece, Text, tokens};
+use crate::present::text::{Passage, Piece, Text, tokens};
 
 const PREAMBLE: &str = r"\documentclass[11pt]{article}
 \usepackage[utf8]{inputenc}
 \usepackage[margin=2.5cm]{geometry}
 \usepackage{color}
-\renewcommand{\labelitemi}{$\bullet$}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5\baselineskip}
 \setlength{\partopsep}{-0.5\baselineskip}
@@ -59,6 +58,15 @@ fn environment(name: &str, body: String) -> String {
     format!("\\begin{{{name}}}\n{body}\\end{{{name}}}\n")
 }
 
+/// LaTeX's own lists nest only four deep, so each item is a paragraph with a margin.
+fn list(items: &[Passage], depth: usize, aliases: &Aliases) -> String {
+    let item = |own: &Passage| {
+        let (margin, text) = (depth.min(12) * 14, inline(&own.text, aliases));
+        format!("{{\\leftskip={margin}pt\\parskip=2pt\\noindent\\llap{{$\\bullet$ }}{text}\\par}}\n{}", list(&own.below, depth + 1, aliases))
+    };
+    items.iter().map(item).collect()
+}
+
 pub(super) fn write(document: &Document) -> String {
     let aliases = &document.aliases;
     let inline = |text| inline(text, aliases);
@@ -68,13 +76,8 @@ pub(super) fn write(document: &Document) -> String {
         out += "\n";
         out += &match block {
             Block::Heading(heading) => format!("\\section*{{{}}}\n", latex(heading)),
-            Block::Step(text) => format!("\\subsubsection*{{{}}}\n", inline(text)),
             Block::Paragraph(text) => inline(text) + "\n",
-            Block::List(items) => {
-                let items: String =
-                    items.iter().map(|item| format!("\\item {}\n", inline(item))).collect();
-                environment("itemize", format!("\\setlength{{\\itemsep}}{{0pt}}\n{items}"))
-            }
+            Block::List(items) => list(items, 1, aliases),
             Block::Statement(lines) => {
                 environment("quote", lines.iter().map(|line| inline(line) + "\\par\n").collect())
             }

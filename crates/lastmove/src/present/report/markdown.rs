@@ -4,7 +4,7 @@ use lastmove_rules::Notation;
 
 use super::document::{Block, Document};
 use crate::plain;
-use crate::present::text::{Piece, Text};
+use crate::present::text::{Passage, Piece, Text};
 
 /// Puts a backslash before each character that could start markup inside a line.
 fn escape(text: &str) -> String {
@@ -51,17 +51,19 @@ fn listing(text: &str) -> String {
     format!("{0}text\n{lines}{0}\n", fence(text, 3))
 }
 
+fn list(items: &[Passage], depth: usize) -> String {
+    let item = |own: &Passage| format!("{}- {}\n{}", "  ".repeat(depth), inline(&own.text), list(&own.below, depth + 1));
+    items.iter().map(item).collect()
+}
+
 pub(super) fn write(document: &Document) -> String {
     let mut out = format!("# {}\n", escape(&document.title));
     for block in &document.blocks {
         out += "\n";
         out += &match block {
             Block::Heading(heading) => format!("## {}\n", escape(heading)),
-            Block::Step(text) => format!("### {}\n", inline(text)),
             Block::Paragraph(text) => inline(text) + "\n",
-            Block::List(items) => {
-                items.iter().map(|item| format!("- {}\n", inline(item))).collect()
-            }
+            Block::List(items) => list(items, 0),
             Block::Statement(lines) => lines
                 .iter()
                 .map(|line| format!("> {}\n", inline(line)))

@@ -2,6 +2,7 @@
 
 mod compose;
 mod document;
+mod example;
 mod html;
 mod latex;
 mod markdown;
@@ -12,8 +13,8 @@ pub(super) use document::Block;
 
 use crate::{Budget, Error, Game, Solution};
 
-/// The rules in words, the small cases with their picture, the theorem with its status, the proof
-/// and the strategy. Titles, labels and names stay plain text in every format.
+/// The rules in words, the answer with its status, the small cases with their picture, the
+/// strategy, the proof, and a game played by that strategy. Titles, labels and names stay plain text in every format.
 #[derive(Clone, Debug)]
 pub struct Report(document::Document);
 

@@ -46,7 +46,7 @@ pub(super) fn ground(reason: &Reason, has_steps: bool) -> By {
     match reason {
         Reason::Computed | Reason::ComputedEnd => By::Computer,
         Reason::Table(..) | Reason::Periodic(_) => By::Residues,
-        Reason::Rows(_) => By::SmallCases,
+        Reason::Rows(_) | Reason::Only(_) | Reason::Moves(..) | Reason::Listed(_) => By::SmallCases,
         _ if has_steps => By::Cases,
         Reason::Since(_, _, Some(Source::Lemma(Lemma::Substitution))) => By::Algebra,
         Reason::Since(_, _, Some(Source::Lemma(_))) | Reason::Say(Source::Lemma(_), _) => By::Lemma,
@@ -105,7 +105,7 @@ impl Writer<'_> {
         if let Some(Reason::Rows(rows)) = written(step) {
             return self.rows(rows);
         }
-        let is_item = |step: &Step| matches!(written(step), Some(Reason::Suppose(..) | Reason::Rule(..) | Reason::If(_) | Reason::Family(..) | Reason::Advice(..)));
+        let is_item = |step: &Step| matches!(written(step), Some(Reason::Moves(..) | Reason::Suppose(..) | Reason::Rule(..) | Reason::If(_) | Reason::Family(..) | Reason::Advice(..)));
         for own in &step.steps {
             let inner = self.paragraph(own);
             if is_item(own) && (step.steps.len() > 1 || matches!(written(own), Some(Reason::Advice(..)))) || !passage.below.is_empty() {

@@ -20,8 +20,8 @@ impl Writer<'_> {
         Text::from(label + " to ") + self.lettered().tuple(to)
     }
 
-    /// The same, with the values of its letters.
-    pub(super) fn play(&self, play: &Play) -> Text {
+    /// ", with k = 2", if a move has letters.
+    pub(super) fn values(&self, play: &Play) -> Text {
         let (scope, rule) = (self.lettered(), self.rule(play.rule));
         let name = |slot: usize| scope.expr(&Expr::Var(slot));
         let lets = play.lets.iter().map(|(slot, meaning)| match meaning {
@@ -31,12 +31,11 @@ impl Writer<'_> {
         let is_let = |value: &Expr, binder: &str| play.lets.iter().any(|own| *value == Expr::Var(own.0) && name(own.0).flat() == binder);
         let values = rule.binders.iter().zip(&play.values).filter(|own| !is_let(own.1, &own.0.name));
         let with = and(lets.chain(values.map(|(binder, value)| math(format!("{} = ", binder.name)) + scope.expr(value))));
-        let label = rule.label.as_ref().map_or("the move".to_owned(), |label| format!("\"{label}\""));
-        Text::from(label) + if with.0.is_empty() { with } else { Text::from(" with ") + with + "," } + " to " + scope.tuple(&play.to)
+        if with.0.is_empty() { with } else { Text::from(", with ") + with }
     }
 
     /// What may be done to the piles: "a and b are exchanged".
-    pub(super) fn orders(&self, Orders { generators, count }: &Orders) -> Text {
+    pub(in crate::present) fn orders(&self, Orders { generators, count }: &Orders) -> Text {
         let names = self.game.names();
         let moved: Vec<usize> = (0..names.len()).filter(|&pile| generators.iter().any(|own| own[pile] != pile)).collect();
         let piles = and(moved.iter().map(|&pile| math(&names[pile])));
@@ -74,6 +73,6 @@ impl Writer<'_> {
     }
 
     pub(super) fn advised(&self, when: &[Cond], play: &Play) -> Text {
-        (if when.is_empty() { "Play ".into() } else { Text::from("If ") + self.conds(when) + ", play " }) + self.play(play) + "."
+        (if when.is_empty() { "Play ".into() } else { Text::from("If ") + self.conds(when) + ", play " }) + self.moving(play.rule, &play.to) + self.values(play) + "."
     }
 }

@@ -42,14 +42,14 @@ impl Writer<'_> {
             + to.map_or(Text::default(), |to| Text::from(" into ") + self.set(to)) + unless + "."
     }
 
-    fn ending(&self, when: &Cond, fate: Fate, region: Region) -> Text {
+    fn ending(&self, when: &Cond, fate: Fate, region: Region, is_indirect: bool) -> Text {
         let result = match fate {
             Fate::Win => format!("{} has won", self.mover(region)),
             Fate::Loss => format!("{} has lost", self.mover(region)),
             Fate::Draw => "it is a draw".to_owned(),
         };
         let (is, not) = if fate == region.fate { ("is", "is not") } else { ("is not", "is") };
-        Text::from("Where the game ends because ") + self.cond(when) + format!(", {result}, and the position {is} in ") + self.set(region) + format!(". Suppose that it {not}.")
+        Text::from("Where the game ends because ") + self.cond(when) + format!(", {result}, and the position {is} in ") + self.set(region) + if is_indirect { format!(". Suppose that it {not}.") } else { ".".to_owned() }
     }
 
     fn falls(&self, reason: &Reason, has_steps: bool) -> Option<Text> {
@@ -61,8 +61,8 @@ impl Writer<'_> {
         let amounts = Text::joined(distinct.iter().map(|own| scope.expr(own)), " or ");
         let by = match (distinct.is_empty(), has_steps) {
             (true, _) => Text::default(),
-            (false, false) => Text::from(" (it falls by ") + amounts + ")",
-            (false, true) => Text::from(" (but for the moves below, it falls by ") + amounts + ")",
+            (false, false) => Text::from(" (by ") + amounts.clone() + ")",
+            (false, true) => Text::from(" (by ") + amounts.clone() + ", or as below)",
         };
         let (unless, symmetry) = (if *may_end { " that does not end the game" } else { "" }, if *by_symmetry { " Up to symmetry:" } else { "" });
         let lost = self.set(Region { mover: winner.map(Player::other), fate: Fate::Loss });
@@ -72,8 +72,8 @@ impl Writer<'_> {
             false => Text::from("the rank, which is ") + rank(&ranks[1]) + " in " + lost.clone() + " and " + rank(&ranks[0]) + " outside it,",
         };
         Some(match fall {
-            Fall::Always => Text::from(format!("Play ends, as every move{unless} lowers ")) + measure + by + ", which is never negative.",
-            Fall::Strategy => Text::from("Play ends, as ") + measure + format!(" is never negative, {whose} lower it, and no move from ") + lost + format!("{unless} raises it") + by + ".",
+            Fall::Always => Text::from("Play ends: ") + measure + format!(" is never negative, and every move{unless} lowers it") + by + ".",
+            Fall::Strategy => Text::from("Play ends: ") + measure + format!(" is never negative, {whose} lower it, and no move from ") + lost + format!("{unless} raises it") + if distinct.is_empty() { by } else { Text::from(": each takes ") + amounts + if has_steps { " off it, or is below" } else { " off it" } } + ".",
         } + symmetry)
     }
 
@@ -88,8 +88,8 @@ impl Writer<'_> {
         let (won, lost) = if rules.misere || !rules.endings().is_empty() { ("has won already or ", "has lost already or ") } else { ("", "cannot move or ") };
         let endless = rules.endless.map_or("it is a draw".to_owned(), |own| format!("endless play counts as a win for {}", self.game.players()[own as usize]));
         let draws = Text::from(" In ") + set(Fate::Draw) + format!(" a player can keep the draw but cannot move to a lost position, so neither side can force a win, and {endless}.");
-        Text::from("So a player who is to move outside ") + outside + format!(" {won}can move into ") + other + ", and one in " + set(Fate::Loss)
-            + format!(" {lost}must hand back such a position. As play ends, the former wins and the latter loses.")
+        Text::from("So a player outside ") + outside + format!(" {won}can move into ") + other + ", and one in " + set(Fate::Loss)
+            + format!(" {lost}must hand back a position outside. As play ends, the former wins.")
             + if has_draws { draws } else { Text::default() }
     }
 
@@ -102,13 +102,13 @@ impl Writer<'_> {
             Reason::Pairs { .. } => Text::from("Let ") + self.set(Region { mover: None, fate: Fate::Loss }) + " be " + self.pairs()? + ".",
             Reason::Textbook(lemma) => self.textbook(*lemma),
             Reason::Symmetry(orders) => Text::from("Nothing changes if ") + self.orders(orders) + ".",
-            Reason::Ending(when, fate, region) => self.ending(when, *fate, *region),
+            Reason::Ending(when, fate, region, is_indirect) => self.ending(when, *fate, *region, *is_indirect),
             Reason::Closed(from, to, by_symmetry) => {
                 let whose = from.mover.map_or(String::new(), |_| format!(" of {}", self.mover(*from)));
                 let suppose = match (step.steps.len(), by_symmetry) {
                     (0, _) => "",
-                    (_, true) => " Suppose that one does; by symmetry it is:",
-                    (_, false) => " Suppose that one does:",
+                    (_, true) => " Suppose one does. Up to symmetry:",
+                    (_, false) => " Suppose one does:",
                 };
                 Text::from(format!("No move{whose} leads from ")) + self.set(*from) + " to " + self.set(*to) + "." + suppose
             }
@@ -120,7 +120,7 @@ impl Writer<'_> {
             Reason::Falls { .. } => self.falls(reason, !step.steps.is_empty())?,
             Reason::ComputedEnd => "The prover checked by computer that play ends; no short reason was found.".into(),
             Reason::Conclusion(has_draws) => capitalised(self.conclusion(*has_draws)),
-            Reason::Rows(rows) => Text::joined(crate::present::text::sentences(&[self.rows(rows)]), " "),
+            Reason::Rows(rows) => self.rows(rows).text,
             Reason::Sum => self.sum(),
             Reason::Periodic(table) => self.periodic(table),
             _ => return None,
