@@ -32,6 +32,15 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// The strategy and the argument, without the parts that are there only for a check by hand.
+    pub fn outline(&self) -> Vec<Step> {
+        let is_main = |step: &&Step| {
+            use Reason::*;
+            matches!(&step.reason, lastmove_theorem::Reason::Boards(MayCut(..) | EachPieceWon(_) | SumWon(..) | Switches { .. } | EveryLine(_) | EveryPlacement | UnreadSymbols))
+        };
+        self.strategy.iter().chain(self.argument.iter().filter(is_main)).cloned().collect()
+    }
+
     /// The outcome class.
     pub fn outcome(&self) -> Outcome {
         Outcome::of(self.fates[0], self.fates[1])

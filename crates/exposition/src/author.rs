@@ -337,7 +337,9 @@ impl Author<'_> {
             let mined = spared(meter.within(WORK / 2, || self.families(*region, known.as_ref(), &group)))?;
             second.extend(mined.or(known.clone()));
         }
-        let is_new = second.len() == first.len() && (found.len() < first.len() || second.iter().zip(&found).any(|own| own.0.families != own.1.families));
+        let shape = |set: &Set| set.families.iter().map(|own| own.facts().into_iter().map(|fact| self.algebra.normal(fact)).sorted().collect_vec()).sorted().collect_vec();
+        let is_same = |(x, y): (&Set, &Set)| shape(x) == shape(y);
+        let is_new = second.len() == first.len() && (found.len() < first.len() || !second.iter().zip(&found).all(is_same));
         if is_new {
             let other = spared(meter.within(WORK, || self.draft(second.clone(), &group, falling.as_ref())))?;
             best = [best, other].into_iter().flatten().min_by_key(|own| own.cost + 20 * own.sets.iter().filter(|own| own.formula.is_some()).count());

@@ -134,6 +134,11 @@ impl Algebra<'_> {
                 self.tacit.extend(all.iter().flat_map(Formula::facts));
                 all
             }
+            Function::Modulo => {
+                let [less, whole] = [&given[0] - &value, given[0].clone()].map(|own| self.apply(Function::Divides, vec![given[1].clone(), own]));
+                let (is_void, is_some) = (self.compare(&given[1], Lt, &Form::number(1)), self.compare(&value, Ne, &Form::default()));
+                vec![Formula::any([is_void.clone(), self.at_least(&less, 1)]), Formula::any([is_void, is_some, self.at_least(&whole, 1)])]
+            }
             Function::Min => extreme(self, Le, &given),
             Function::Max => extreme(self, Ge, &given),
             Function::Abs => extreme(self, Ge, &[given[0].clone(), -&given[0]]),

@@ -13,6 +13,10 @@ pub enum Reason {
     Pieces(Vec<Pieces>),
     /// This player wins each piece moving second, and one of them moving first.
     EachPieceWon(Player),
+    /// This player wins one piece moving first, and the others moving second.
+    OnePieceOpens(Player),
+    /// The steps that follow are for this player moving first.
+    Starts(Player),
     /// This player wins the sum of the pieces: moving first, and moving second.
     SumWon(Player, [bool; 2]),
     /// A board that is won moving second can be put before any other, which keeps its wins.
@@ -57,8 +61,8 @@ pub enum Reason {
     LastAnswer(char, bool),
     /// This player keeps to the pieces, and keeps their sum favourable.
     KeepsToPieces(Player),
-    /// Every position of the pieces, up to symmetry if the flag is set, each after its options.
-    Values(Vec<Valued>, bool),
+    /// Every position of the pieces, but for those with the same live parts as another, each after its options.
+    Values(Vec<Valued>),
     /// The values of the pieces were found by search.
     ComputedValues,
     /// The pieces are numbers and switches, and this player has the better of their sum.

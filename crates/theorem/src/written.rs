@@ -274,8 +274,8 @@ pub enum Reason {
     Clash(Premises, Option<Cond>, Cond),
     /// Each of the first facts, which the families above need in turn, contradicts the second.
     Needs(Vec<Cond>, Vec<Cond>),
-    /// The steps that follow hold for each of these, which are all that the rules allow.
-    Try(Vec<Cond>),
+    /// The steps that follow hold for each choice of one from each list, which are all that the rules allow.
+    Try(Vec<Vec<Cond>>),
     /// The same as [`Reason::Since`] in each of the cases just named, or a contradiction if nothing follows.
     Either(Vec<Cond>, Vec<Cond>),
     /// The cases that follow use these facts, and do not repeat them.

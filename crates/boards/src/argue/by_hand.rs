@@ -2,38 +2,29 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use lastmove_rules::{Error, Grid, Player};
 use lastmove_theorem::boards::{Reason, Valued};
 use lastmove_values::{Dyadic, Value};
 
+use crate::kernel::Part;
 use crate::plain;
-use crate::ruleset::Isometry;
 use crate::search::Search;
 
 /// The most positions that a reader is asked to value.
 const MOST_POSITIONS: usize = 30;
-
-fn turned(grid: &Grid, turn: Isometry) -> Grid {
-    let size = (grid.rows, grid.columns);
-    let (rows, columns) = turn.size(size);
-    let mut cells = grid.cells.clone();
-    for (at, &symbol) in grid.cells.iter().enumerate() {
-        let (row, column) = turn.cell((at / grid.columns, at % grid.columns), size);
-        cells[row * columns + column] = symbol;
-    }
-    Grid { rows, columns, cells }
-}
 
 impl Search {
     fn written(&self, value: Value) -> String {
         self.forms.braces(value).or_else(|| self.forms.notation(value)).unwrap_or_default()
     }
 
-    /// Adds a position after all those below it, unless that makes too many.
-    fn tabulate(&mut self, grid: &Grid, rows: &mut Vec<(Grid, Value, Valued)>, depth: usize) -> Result<Option<Value>, Error> {
-        let (ruleset, budget) = (self.ruleset.clone(), self.meter.budget().clone());
-        let mut images = ruleset.symmetries.iter().filter(|own| !own.1).map(|own| turned(grid, own.0));
-        if let Some(row) = images.find_map(|image| rows.iter().find(|own| own.0 == image)) {
+    /// Adds a position after all those below it, unless that makes too many. Positions with the
+    /// same live parts share a row.
+    fn tabulate(&mut self, grid: &Grid, rows: &mut Vec<(Vec<Part>, Value, Valued)>, depth: usize) -> Result<Option<Value>, Error> {
+        let (ruleset, budget, terms) = (self.ruleset.clone(), self.meter.budget().clone(), self.parts(grid)?);
+        let parts: Vec<Part> = terms.iter().map(|own| own.part).sorted().collect();
+        if let Some(row) = rows.iter().find(|own| own.0 == parts) {
             return Ok(Some(row.1));
         }
         let mut options = [Vec::new(), Vec::new()];
@@ -50,9 +41,8 @@ impl Search {
                 own.extend((!own.contains(&value)).then_some(value));
             }
         }
-        let terms = self.parts(grid)?;
         let value = self.value(&terms)?;
-        rows.push((grid.clone(), value, Valued { position: grid.to_string(), options, value: self.written(value) }));
+        rows.push((parts, value, Valued { position: grid.to_string(), options, value: self.written(value) }));
         Ok((rows.len() <= MOST_POSITIONS).then_some(value))
     }
 
@@ -64,8 +54,7 @@ impl Search {
                 return Ok(None);
             }
         }
-        let is_reduced = self.ruleset.symmetries.iter().skip(1).any(|own| !own.1);
-        Ok(Some(Reason::Values(rows.into_iter().map(|own| own.2).collect(), is_reduced)))
+        Ok(Some(Reason::Values(rows.into_iter().map(|own| own.2).collect())))
     }
 
     /// That `player` wins so many pieces of each value, if all are numbers or switches and a count shows it.

@@ -48,6 +48,8 @@ pub(crate) struct Partition {
     table: Option<Reason>,
     /// Why the sum is won.
     sum: Reason,
+    /// Where there is no table: a partition with one, for the player moving first.
+    opening: Option<Box<Partition>>,
 }
 
 impl Strip {
@@ -91,16 +93,16 @@ impl Strip {
         let Some(chain) = chain else { return Ok(Some(None)) };
         let (player, wins) = (self.player, chain.wins);
         let mut partition = self.partition(chain, Reason::SumWon(player, wins));
-        if wins == [true; 2] {
-            let counted = search.within(PLAINER, |search| search.switches(player, &partition.counts()))?.flatten();
-            let table = search.within(PLAINER, |search| search.values(&partition.pieces(grid)))?.flatten();
-            if let Some((sum, table)) = counted.zip(table) {
-                return Ok(Some(Some(Partition { sum, table: Some(table), ..partition })));
-            } else if let Some(plain) = search.within(PLAINER, |search| self.plainer(search, grid))?.flatten() {
-                partition = self.partition(plain, Reason::EachPieceWon(player));
-            }
+        if let Some(counted) = search.within(PLAINER, |search| partition.counted(search, grid))?.flatten() {
+            return Ok(Some(Some(counted)));
+        } else if wins == [true; 2] {
+            let plain = search.within(PLAINER, |search| self.plainer(search, grid))?.flatten();
+            partition = plain.map_or(partition, |own| self.partition(own, Reason::EachPieceWon(player)));
         }
         partition.table = search.within(PLAINER, |search| search.values(&partition.pieces(grid)))?.flatten();
+        if partition.table.is_none() && wins[0] {
+            partition.opening = search.within(PLAINER, |search| self.opening(search, grid))?.flatten().map(Box::new);
+        }
         Ok(Some(Some(partition)))
     }
 
@@ -110,50 +112,62 @@ impl Strip {
             start += link.width;
             self.values[link.width - 1][start - link.width]
         });
-        Partition { player: self.player, axis: self.axis, values: values.collect(), chain, table: None, sum }
+        Partition { player: self.player, axis: self.axis, values: values.collect(), chain, table: None, sum, opening: None }
     }
 
     /// A partition into pieces that are each won moving second, and not all 0. A reader can check
     /// that without adding values.
     fn plainer(&mut self, search: &mut Search, grid: &Grid) -> Result<Option<Chain>, Error> {
-        let length = self.lines.len();
-        let mut won: FxHashMap<Value, Option<Value>> = FxHashMap::default();
         loop {
-            // For each rest of the board, its first piece in a partition that is all 0, and in one that is not.
-            let mut first: Vec<[Option<(Link, bool)>; 2]> = vec![[None; 2]; length + 1];
-            search.meter.spend(length * self.values.len() / 8)?;
-            for start in (0..length).rev() {
-                for (width, values) in (1..=length - start).zip(&self.values) {
-                    let (end, value) = (start + width, values[start]);
-                    if let Entry::Vacant(entry) = won.entry(value) {
-                        let ours = search.seen_by(self.player, value)?;
-                        let is_won = search.forms.at_most(Value::ZERO, ours, &search.meter)?;
-                        entry.insert(is_won.then_some(ours));
-                    }
-                    let Some(slack) = won[&value] else { continue };
-                    for strict in [true, false] {
-                        if first[end][usize::from(strict)].is_some()
-                            || (end, strict) == (length, false)
-                        {
-                            let after = usize::from(strict || slack != Value::ZERO);
-                            let link = Link { width, slack, credit: 0, rest: Rest::Alone };
-                            first[start][after].get_or_insert((link, strict));
-                        }
-                    }
-                }
-            }
-            let (mut links, mut start, mut strict) = (Vec::new(), 0, true);
-            while let Some((link, later)) = first[start][usize::from(strict)] {
-                links.push(link);
-                (start, strict) = (start + link.width, later);
-            }
-            if start == length {
-                return Ok(Some(Chain { links, total: Value::ZERO, wins: [true; 2] }));
-            } else if self.values.len() + 1 >= length {
-                return Ok(None);
+            let found = self.piecewise(search, self.values.len(), false)?;
+            if found.is_some() || self.values.len() + 1 >= self.lines.len() {
+                return Ok(found);
             }
             self.widen(search, grid)?;
         }
+    }
+
+    /// A partition into small pieces that are won moving second, but for one that is won moving first.
+    fn opening(&self, search: &mut Search, grid: &Grid) -> Result<Option<Partition>, Error> {
+        for widest in 1..=self.values.len() {
+            if let Some(chain) = self.piecewise(search, widest, true)? {
+                let partition = self.partition(chain, Reason::OnePieceOpens(self.player));
+                return Ok(search.values(&partition.pieces(grid))?.map(|table| Partition { table: Some(table), ..partition }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A partition into pieces that are won moving second, of which one is won moving first. If it
+    /// `opens`, that one need not be won moving second.
+    fn piecewise(&self, search: &mut Search, widest: usize, opens: bool) -> Result<Option<Chain>, Error> {
+        let length = self.lines.len();
+        let mut won: FxHashMap<Value, (Value, [bool; 2])> = FxHashMap::default();
+        // For each rest of the board, its first piece in a partition without such a piece, and in one with it.
+        let mut first: Vec<[Option<(Link, bool)>; 2]> = vec![[None; 2]; length + 1];
+        search.meter.spend(length * widest / 8)?;
+        for start in (0..length).rev() {
+            for (width, values) in (1..=widest.min(length - start)).zip(&self.values) {
+                let (end, value) = (start + width, values[start]);
+                if let Entry::Vacant(entry) = won.entry(value) {
+                    let (ours, meter) = (search.seen_by(self.player, value)?, &search.meter);
+                    entry.insert((ours, [!search.forms.at_most(ours, Value::ZERO, meter)?, search.forms.at_most(Value::ZERO, ours, meter)?]));
+                }
+                let (slack, wins) = won[&value];
+                for strict in [true, false].into_iter().filter(|&strict| wins[1] || opens && wins[0] && !strict) {
+                    if first[end][usize::from(strict)].is_some() || (end, strict) == (length, false) {
+                        let link = Link { width, slack, credit: 0, rest: Rest::Alone };
+                        first[start][usize::from(strict || wins[0])].get_or_insert((link, strict));
+                    }
+                }
+            }
+        }
+        let (mut links, mut start, mut strict) = (Vec::new(), 0, true);
+        while let Some((link, later)) = first[start][usize::from(strict)] {
+            links.push(link);
+            (start, strict) = (start + link.width, later);
+        }
+        Ok((start == length).then_some(Chain { links, total: Value::ZERO, wins: [true, !opens] }))
     }
 
     fn widen(&mut self, search: &mut Search, grid: &Grid) -> Result<(), Error> {
@@ -179,6 +193,12 @@ impl Partition {
     /// Whether it shows that the player wins moving first, and moving second.
     pub fn wins(&self) -> [bool; 2] {
         self.chain.wins
+    }
+
+    /// The same, argued by a table and a count, if that can be done.
+    fn counted(&self, search: &mut Search, grid: &Grid) -> Result<Option<Partition>, Error> {
+        let Some(sum) = search.switches(self.player, &self.counts())?.filter(|_| self.wins() == [true; 2]) else { return Ok(None) };
+        Ok(search.values(&self.pieces(grid))?.map(|table| Partition { sum, table: Some(table), ..self.clone() }))
     }
 
     /// How many pieces have each value.
@@ -251,15 +271,23 @@ impl Partition {
         for equal in pieces.chunk_by(|a, b| a == b) {
             let (width, value) = equal[0];
             let (kind, braces) = numbers.entry(equal[0]).or_insert_with(|| {
-                kinds.push(Pieces { width, count: 0, value: forms.notation(value) });
+                kinds.push(Pieces { width, count: 0, value: forms.braces(value).or_else(|| forms.notation(value)) });
                 (kinds.len() - 1, forms.braces(value).or_else(|| forms.notation(value)))
             });
             kinds[*kind].count += equal.len();
             runs.push(Pieces { width, count: equal.len(), value: braces.clone() });
         }
         let (player, axis) = (self.player, self.axis);
-        let strategy = [Reason::Pieces(kinds), Reason::KeepsToPieces(player)].map(Step::new);
-        let argument = [Reason::MayCut(Some(player), axis.into()), self.table.clone().unwrap_or(Reason::ComputedValues), self.sum.clone()];
-        (Cut { player, axis, runs }, [strategy.into(), argument.map(Step::new).into()])
+        let (pieces, values) = (Reason::Pieces(kinds), self.table.clone().unwrap_or(Reason::ComputedValues));
+        let strategy = [pieces.clone(), Reason::KeepsToPieces(player)].map(Step::new).into();
+        let mut argument = vec![Step::new(Reason::MayCut(Some(player), axis.into()))];
+        if let Some(opening) = &self.opening {
+            let (_, [pieces, steps]) = opening.describe(forms);
+            argument.extend([Step::new(Reason::Starts(player)), pieces[0].clone()].into_iter().chain(steps.into_iter().skip(1)));
+        }
+        let again = self.opening.iter().flat_map(|_| [Reason::Starts(player.other()), pieces.clone()]);
+        let rest = again.chain([values, self.sum.clone()]).filter(|_| self.opening.is_none() || self.wins()[1]);
+        argument.extend(rest.map(Step::new));
+        (Cut { player, axis, runs }, [strategy, argument])
     }
 }

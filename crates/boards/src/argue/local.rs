@@ -178,7 +178,10 @@ impl Check<'_> {
                         continue;
                     }
                     known.retain(|cell| writes.clone().all(|write| write.0 != cell.0));
-                    let Some(earlier) = forbidden.clone().find_map(|own| Some((own, self.occurs(own, &known)?))) else { return Ok(false) };
+                    // The plainest reason is the pattern's own image.
+                    let image: Vec<_> = known.iter().copied().filter(|own| self.laid(pattern, origin).any(|cell| self.partners.0[cell.0] == own.0)).collect();
+                    let among = |cells: &[(usize, usize)]| forbidden.clone().find_map(|own| Some((own, self.occurs(own, cells)?)));
+                    let Some(earlier) = among(&image).or_else(|| among(&known)) else { return Ok(false) };
                     note([(pattern, origin), earlier]);
                 }
             }

@@ -20,6 +20,7 @@ mod released;
 mod serve;
 mod showing;
 mod sweeps;
+mod written;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -7,11 +7,13 @@ use lastmove_theorem::written::{Reason, Source};
 
 use super::Writer;
 use crate::algebra::{FactId, Formula};
-use crate::infer::{Ground, MOST_FACTS};
+use crate::infer::{Ground, Inference, MOST_FACTS};
 use crate::search::{Clause, Proof, Split};
 
 /// The words that a fact must save to be said once for all cases.
 const SAVING: usize = 8;
+/// The most choices of values that one step asks a reader to try.
+const MOST_TRIALS: usize = 9;
 
 type Case = (Vec<usize>, Proof);
 
@@ -60,6 +62,34 @@ impl Writer<'_, '_> {
         Ok((cases.iter().flat_map(|own| own.0.0.clone()).collect(), vec![self.proved(reason, &given, &so, Vec::new())?]))
     }
 
+    /// The splits on piles that the rules bound, and the single steps below them, if there is nothing else.
+    fn trials<'p>(&self, split: &'p Split, clauses: &mut Vec<&'p Clause>, steps: &mut Vec<&'p Inference>) -> Option<()> {
+        let (clause, bounds) = (&split.clause, self.author.model.exists.units());
+        (clause.source == Source::Cases && !split.by_symmetry && !clause.given.is_empty() && clause.given.iter().all(|own| bounds.contains(own))).then_some(())?;
+        clauses.extend(clauses.iter().all(|own| own.options != clause.options).then_some(&**clause));
+        split.cases.iter().try_for_each(|case| match (&case.1.split, &case.1.steps[..]) {
+            (Some(inner), []) => self.trials(inner, clauses, steps),
+            (None, [step]) => matches!(step.ground, Ground::Sum).then(|| steps.push(step)),
+            _ => None,
+        })
+    }
+
+    /// Such splits as one, if the same few facts settle each of their cases.
+    fn tried(&mut self, split: &Split) -> Result<Option<Vec<Step>>, Stop> {
+        let (mut clauses, mut steps) = (Vec::new(), Vec::new());
+        let Some(()) = self.trials(split, &mut clauses, &mut steps) else { return Ok(None) };
+        let every = Formula::all(clauses.iter().map(|own| Formula::any(own.options.clone())));
+        let facts = steps.iter().flat_map(|own| &own.from).copied().filter(|own| !every.facts().contains(own)).unique().collect_vec();
+        let gives = steps.iter().flat_map(|own| &own.gives).copied().unique().collect_vec();
+        if !(1..MOST_FACTS).contains(&self.cited(&facts).len()) || gives.len() > 1 || clauses.iter().map(|own| own.options.len()).product::<usize>() > MOST_TRIALS {
+            return Ok(None);
+        }
+        let bounds = Formula::all(clauses.iter().map(|own| Formula::of(&own.given)));
+        let trial = Reason::Try(clauses.iter().map(|own| own.options.iter().map(|own| self.formula(own)).collect()).collect());
+        let (reason, so) = (Reason::Either(self.cited(&facts), self.facts(&gives)), Formula::any(gives.into_iter().map(Formula::Fact)));
+        Ok(Some(vec![self.proved(trial, &bounds, &every, Vec::new())?, self.proved(reason, &Formula::all([every, Formula::of(&facts)]), &so, Vec::new())?]))
+    }
+
     /// The facts from outside that many of the cases cite.
     fn shared(&self, clause: &Clause, cases: &[&Case]) -> Vec<FactId> {
         let inside = clause.options.iter().flat_map(Formula::facts).chain(cases.iter().flat_map(|own| &own.1.steps).flat_map(|own| own.gives.clone())).collect_vec();
@@ -70,7 +100,11 @@ impl Writer<'_, '_> {
     }
 
     /// `last` has just been said.
-    pub(super) fn split(&mut self, Split { clause, cases, by_symmetry }: &Split, last: &[FactId]) -> Result<Vec<Step>, Stop> {
+    pub(super) fn split(&mut self, split: &Split, last: &[FactId]) -> Result<Vec<Step>, Stop> {
+        if let Some(steps) = self.tried(split)? {
+            return Ok(steps);
+        }
+        let Split { clause, cases, by_symmetry } = split;
         let options = |own: &[usize]| Formula::any(own.iter().map(|&at| clause.options[at].clone()));
         let every = Formula::any(clause.options.clone());
         match &cases[..] {
@@ -87,11 +121,7 @@ impl Writer<'_, '_> {
         let others = cases.iter().filter(|case| groups.iter().flat_map(|own| &own.cases).all(|own| own.0.0 != case.0)).collect_vec();
         let (given, shared) = (self.premises(&clause.given, last), self.shared(clause, &others));
         if let ([(_, step)], [], false) = (&written[..], &others[..], clause.is_numbered || *by_symmetry) {
-            let is_bounded = clause.source == Source::Cases && clause.given.iter().all(|own| self.author.model.exists.units().contains(own));
-            let reason = match is_bounded {
-                true => Reason::Try(clause.options.iter().map(|own| self.formula(own)).collect()),
-                false => Reason::Since(given, vec![self.formula(&every)], Some(clause.source)),
-            };
+            let reason = Reason::Since(given, vec![self.formula(&every)], Some(clause.source));
             return Ok([vec![self.by_clause(reason, clause, &every, Vec::new())?], step.clone()].concat());
         }
         let known = self.throughout.len();

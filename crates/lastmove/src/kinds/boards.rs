@@ -183,7 +183,7 @@ fn answer(game: &Game, board: &Grid, found: &engine::Answer) -> Answer {
     let mut answer = Answer {
         winning_moves: found.winning_moves.iter().map(play).collect(),
         moves_complete: found.moves_complete,
-        reason: Writer::terminal(game).steps(&[&found.strategy[..], &found.argument].concat()).iter().filter(|own| own.below.is_empty()).map(|own| own.text.flat()).collect(),
+        reason: Writer::terminal(game).steps(&found.outline()).iter().map(|own| own.text.flat()).collect(),
         cuts: found.cuts.iter().map(cut).collect(),
         pairing: found.pairing.as_ref().map(|pairing| Pairing {
             first_move: pairing.first_move.as_ref().map(play),

@@ -76,7 +76,7 @@ impl Writer<'_> {
             (code(position) + " is " + math(if whole == *value { whole } else { format!("{whole} = {value}") }) + ".").into()
         };
         match reason {
-            Reason::Values(rows, _) => rows.iter().map(row).collect(),
+            Reason::Values(rows) => rows.iter().map(row).collect(),
             Reason::Safe(listed) => pairings::completions(listed),
             _ => Vec::new(),
         }
@@ -108,6 +108,11 @@ impl Writer<'_> {
                  Moving first, {0} begins in a piece whose value is not 0. So {0} wins the board whoever starts.",
                 name(*player)
             ).into(),
+            Reason::OnePieceOpens(player) => format!(
+                "By these values, {0} wins one piece moving first, and each of the others moving second. So {0} begins in that one, then answers every move in the piece where it was made, and always has a move.",
+                name(*player)
+            ).into(),
+            Reason::Starts(player) => format!("Suppose that {} starts.", name(*player)).into(),
             Reason::SumWon(player, wins) => {
                 let when = if *wins == [true; 2] { "whoever starts" } else { moving(wins[0]) };
                 format!("{} wins the sum of these pieces {when}, and so the whole board too.", name(*player)).into()
@@ -134,18 +139,19 @@ impl Writer<'_> {
             Reason::Safe(listed) => pairings::safe(listed),
             Reason::LastAnswer(symbol, adds) => {
                 Text::from(format!("Every move {} the number of cells with ", if *adds { "raises" } else { "lowers" })) + code(symbol.to_string())
-                    + ", so play ends. The player who answers is never the one to lose it."
+                    + ", so play ends. The player who answers always has an answer that does not lose, and so wins."
             }
             Reason::KeepsToPieces(player) => format!(
                 "{0} never moves across a cut, and always moves so that the values of the pieces add up to {1}, where positive favours {2}.",
                 name(*player), ["at least 0", "at most 0"][*player as usize], name(Player::Left)
             ).into(),
             Reason::ComputedValues => "The values of the pieces were found by computer.".into(),
-            Reason::Values(_, is_reduced) => format!(
+            Reason::Values(_) => format!(
                 "In Conway's theory a position has the value {{values of {0}'s options | values of {1}'s options}}, and the values of pieces add. \
                  An option that is no better than another may be left out, and if a number fits between the two sides, the value is the simplest such number. \
-                 These are all positions of the pieces{2}, with / between the rows:",
-                name(Player::Left), name(Player::Right), if *is_reduced { ", up to symmetry" } else { "" }
+                 {1} wins moving first where some option of {1} is at most 0, and moving second where no option of {0} is at least 0. \
+                 These are all positions of the pieces, up to moving or mirroring the parts that still have moves. A / starts a new row:",
+                name(Player::Left), name(Player::Right)
             ).into(),
             Reason::Switches { player, terms, total } => {
                 let term = |(count, number): &(usize, String)| if *count == 1 { format!("({number})") } else { format!("{count} * ({number})") };
@@ -210,10 +216,10 @@ fn partition(widths: &[usize]) -> String {
 pub(super) fn ground(reason: &Reason, has_steps: bool) -> By {
     match reason {
         _ if has_steps => By::Cases,
-        Reason::MayCut(..) | Reason::EachPieceWon(_) | Reason::Switches { .. } => By::Lemma,
+        Reason::MayCut(..) | Reason::EachPieceWon(_) | Reason::OnePieceOpens(_) | Reason::Switches { .. } => By::Lemma,
         Reason::Values(..) => By::SmallCases,
         Reason::Safe(listed) if !listed.is_empty() => By::SmallCases,
-        Reason::Pairing { .. } | Reason::UnreadSymbols | Reason::Agreement | Reason::Answer(_) | Reason::Safe(_) | Reason::LastAnswer(..) | Reason::Pieces(_) | Reason::KeepsToPieces(_) => By::Algebra,
+        Reason::Pairing { .. } | Reason::UnreadSymbols | Reason::Agreement | Reason::Answer(_) | Reason::Safe(_) | Reason::LastAnswer(..) | Reason::Pieces(_) | Reason::KeepsToPieces(_) | Reason::Starts(_) => By::Algebra,
         _ => By::Computer,
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn answer(image: Image) -> Text {
 }
 
 pub(super) fn safe(listed: &[Completion]) -> Text {
-    let opening = "Call a pattern forbidden if it loses at once or is not allowed. An answer makes one only if the opponent has made one. \
+    let opening = "Call a pattern forbidden if the rules punish or bar it. An answer makes one only if the opponent has made one first. \
         For after the answer, the partners of the pattern's cells are filled in the same way, and all those cells but the answer's were so before it. ";
     Text::from(opening) + match listed {
         [] => "The partners make a forbidden pattern too, which has no cell of the answer.",

@@ -6,6 +6,7 @@ mod claims;
 mod known;
 mod lemmas;
 mod random;
+mod written;
 
 use std::time::Duration;
 

@@ -1,13 +1,12 @@
-//! Seeded random linear games: every theorem, formula, move, strategy and count is held against
+//! Seeded random linear games: every theorem, formula, move and count is held against
 //! the reference solver and the interpreter.
 
 use std::time::Duration;
 
 use fastrand::Rng;
-use lastmove_prover::{Proof, Solution, solve};
-use lastmove_rules::{Budget, Cond, Expr, Fate, Game, Outcome, Player};
+use lastmove_prover::{Proof, solve};
+use lastmove_rules::{Budget, Game, Outcome, Player};
 use lastmove_tables::{Table, reference};
-use lastmove_theorem::piles::Case;
 use num_bigint::{BigInt, BigUint};
 
 use crate::brute_force::{cube, disagreement, exact, moves, points, wins};
@@ -23,7 +22,7 @@ fn condition(rng: &mut Rng, names: &[&str]) -> String {
     }
 }
 
-fn rules(rng: &mut Rng) -> String {
+pub fn rules(rng: &mut Rng) -> String {
     let names = &["a", "b"][..rng.usize(1..3)];
     let mut text = format!("piles {}\n", names.join(", "));
     let (partizan, loopy) = (rng.u8(..4) == 0, rng.u8(..3) == 0);
@@ -71,41 +70,6 @@ fn check_moves(game: &Game, proof: &Proof, position: &[BigInt], mover: Player) {
     }
 }
 
-/// Plays the strategy as it is written against a random opponent, to the end.
-fn check_strategy(
-    game: &Game,
-    solution: &Solution,
-    start: &[BigInt],
-    winner: Player,
-    rng: &mut Rng,
-) {
-    let plans = solution.theorem.plans();
-    let own = plans.iter().find(|plan| plan.0 == winner).or(plans.first());
-    let (Some(proof), Some((_, cases))) = (&solution.proof, own) else { return };
-    let mut position = start.to_vec();
-    for _ in 0..2000 {
-        let allowed = moves(game, &position, winner).unwrap();
-        if allowed.is_empty() {
-            return;
-        }
-        let applies = |when: &Cond| when.holds(&position, &budget()).unwrap();
-        let chosen = match cases.iter().find(|case| case.when.as_ref().is_some_and(applies)) {
-            Some(Case { rule, values: Some(values), .. }) => {
-                let value = |value: &Expr| value.eval(&position, &budget()).unwrap().floor();
-                let values: Vec<BigInt> = values.iter().map(value).collect();
-                allowed.into_iter().find(|step| step.0 == *rule && step.1 == values).unwrap().2
-            }
-            _ => {
-                proof.winning_moves(&position, winner, 1, &budget()).unwrap().unwrap().remove(0).to
-            }
-        };
-        assert!(wins(proof, &chosen, winner));
-        let Some(reply) = rng.choice(moves(game, &chosen, winner.other()).unwrap()) else { return };
-        position = reply.2;
-    }
-    panic!("play from {start:?} does not end");
-}
-
 fn check_counts(game: &Game, proof: &Proof, table: &Table) {
     let (filter, sum) =
         (game.parse_claim("a % 3 != 1").unwrap(), game.parse_expr("7 - 2a").unwrap());
@@ -144,9 +108,6 @@ fn random_linear_games_agree_with_brute_force() {
         for point in rng.choose_multiple(points(table.max()), 5) {
             let (position, mover) = (exact(&point), Player::BOTH[rng.usize(..2)]);
             check_moves(&game, proof, &position, mover);
-            if proof.fate(&position, mover) == Some(Fate::Win) {
-                check_strategy(&game, &solution, &position, mover, &mut rng);
-            }
         }
     }
     assert!(2 * proved > games, "only {proved} of {games} were proved");

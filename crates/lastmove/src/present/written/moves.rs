@@ -16,7 +16,7 @@ impl Writer<'_> {
 
     /// `"take k" to (a - k, b)`.
     pub(super) fn moving(&self, rule: usize, to: &[Expr]) -> Text {
-        let label = self.rule(rule).label.as_ref().map_or("the move".to_owned(), |label| format!("\"{label}\""));
+        let label = self.rule(rule).label.as_ref().map_or(format!("move {}", rule + 1), |label| format!("\"{label}\""));
         Text::from(label + " to ") + self.lettered().tuple(to)
     }
 

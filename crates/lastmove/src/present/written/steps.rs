@@ -49,7 +49,7 @@ impl Writer<'_> {
             _ => Text::default(),
         };
         let reasons = (!reasons.0.is_empty()).then(|| Text::from("since ") + reasons);
-        let parts = reasons.into_iter().chain((!by.0.is_empty()).then_some(by));
+        let parts = reasons.into_iter().chain((!by.flat().is_empty()).then_some(by));
         let clauses = parts.fold(Text::default(), |all, own| all + own + ", ");
         match (given.follows, clauses.0.is_empty()) {
             (false, false) => capitalised(clauses),
@@ -98,10 +98,10 @@ impl Writer<'_> {
                 (_, None) => Text::from("Here ") + self.conds(&given.facts) + ", but " + self.cond(but) + ".",
             },
             Reason::Needs(needs, given) => Text::from("That needs ") + Text::joined(needs.iter().map(|own| self.cond(own)), " or ") + "; but " + self.conds(given) + ".",
-            Reason::Try(options) => Text::from("Try ") + self.conds(options) + ".",
+            Reason::Try(all) => Text::from("Try ") + Text::joined(all.iter().map(|own| self.conds(own)), ", each with ") + ".",
             Reason::Either(given, so) if so.is_empty() => Text::from("Each is impossible, since ") + self.conds(given) + ".",
             Reason::Either(given, so) if given.is_empty() => Text::from("Each gives ") + self.conds(so) + ".",
-            Reason::Either(given, so) => Text::from("With ") + self.conds(given) + ", each gives " + self.conds(so) + ".",
+            Reason::Either(given, so) => Text::from("With ") + self.conds(given) + ", each that can occur gives " + self.conds(so) + ".",
             Reason::Throughout(facts) => Text::from("Each case uses ") + self.conds(facts) + ".",
             Reason::Absurd => "That is plainly not so.".into(),
             Reason::Say(Source::Cases, cond) => Text::from("By symmetry, say ") + self.cond(cond) + ".",
