@@ -36,7 +36,18 @@ impl Answer {
     pub fn outline(&self) -> Vec<Step> {
         let is_main = |step: &&Step| {
             use Reason::*;
-            matches!(&step.reason, lastmove_theorem::Reason::Boards(MayCut(..) | EachPieceWon(_) | SumWon(..) | Switches { .. } | EveryLine(_) | EveryPlacement | UnreadSymbols))
+            matches!(
+                &step.reason,
+                lastmove_theorem::Reason::Boards(
+                    MayCut(..)
+                        | EachPieceWon(..)
+                        | SumWon(..)
+                        | Switches { .. }
+                        | EveryLine(_)
+                        | EveryPlacement
+                        | UnreadSymbols
+                )
+            )
         };
         self.strategy.iter().chain(self.argument.iter().filter(is_main)).cloned().collect()
     }

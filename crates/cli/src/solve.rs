@@ -83,7 +83,11 @@ pub fn heading(game: &Game, variables: &[String]) -> Option<String> {
 
 fn text(game: &Game, solution: &Solution, is_verbose: bool) -> Vec<String> {
     let mut lines: Vec<String> = heading(game, &solution.variables).into_iter().collect();
-    let mut sections = if is_verbose { explain::solution(game, solution) } else { explain::summary(game, solution) };
+    let mut sections = if is_verbose {
+        explain::solution(game, solution)
+    } else {
+        explain::summary(game, solution)
+    };
     // The start is the question that was asked, unless the theorem is about it alone.
     if game.kind() != Kind::Board && (solution.start.is_some() || solution.starts.is_some()) {
         sections.sort_by_key(|own| own.topic != explain::Topic::Start);

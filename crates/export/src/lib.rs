@@ -70,7 +70,10 @@ struct Solved<'a> {
 }
 
 impl<'a> Solved<'a> {
-    fn new(game: &'a Game, Solution { theorem, proof, lemmas, plans, .. }: &'a Solution) -> Result<Self> {
+    fn new(
+        game: &'a Game,
+        Solution { theorem, proof, lemmas, plans, .. }: &'a Solution,
+    ) -> Result<Self> {
         let (proof, lemmas) = (proof.as_ref(), lemmas.as_ref());
         match game.piles().filter(|_| proof.is_some() || lemmas.is_some()) {
             Some(piles) => Ok(Solved { game, piles, theorem, proof, lemmas, plans }),

@@ -10,7 +10,9 @@ use lastmove_rules::Comparison::{Eq, Ge, Le, Lt, Ne};
 use lastmove_rules::{Cond, Expr, parse_condition};
 use lastmove_theorem::written::Lemma::{self, *};
 
-use crate::algebra::{Algebra, Among, AtomId, Fact, FactId, Form, Formula, Function, Normal, Ratio};
+use crate::algebra::{
+    Algebra, Among, AtomId, Fact, FactId, Form, Formula, Function, Normal, Ratio,
+};
 
 /// The functions that a lemma is about.
 type Subject = fn(&Function) -> bool;
@@ -82,9 +84,15 @@ impl Algebra<'_> {
         let (function, given) = self.applied(atom)?;
         let number = |own: i64| Ratio::from(Form::number(own));
         Some(match *function {
-            Function::IsPower { base, below } | Function::TopPower { base, below } => [number(base), Ratio(given[0].clone(), below)],
-            Function::Valuation(base) | Function::LowestPower(base) => [number(base), given[0].clone().into()],
-            Function::Beatty { gap, is_upper } => [number(2 * gap + i64::from(is_upper)), given[0].clone().into()],
+            Function::IsPower { base, below } | Function::TopPower { base, below } => {
+                [number(base), Ratio(given[0].clone(), below)]
+            }
+            Function::Valuation(base) | Function::LowestPower(base) => {
+                [number(base), given[0].clone().into()]
+            }
+            Function::Beatty { gap, is_upper } => {
+                [number(2 * gap + i64::from(is_upper)), given[0].clone().into()]
+            }
             Function::Modulo => [given[1].clone().into(), given[0].clone().into()],
             Function::Divides => [given[0].clone().into(), given[1].clone().into()],
             _ => [number(0), given.first()?.clone().into()],
@@ -93,17 +101,28 @@ impl Algebra<'_> {
 
     fn library_instances(&mut self, atoms: &[AtomId], all: &mut Vec<(Lemma, Formula)>) {
         for (&(subject, count, lemma, _), statement) in LIBRARY.iter().zip(STATEMENTS.iter()) {
-            let own = atoms.iter().filter(|&&atom| self.applied(atom).is_some_and(|own| subject(own.0)));
-            let own = own.take(MOST_VALUES).filter_map(|&atom| Some((atom, self.arguments(atom)?))).collect_vec();
+            let own =
+                atoms.iter().filter(|&&atom| self.applied(atom).is_some_and(|own| subject(own.0)));
+            let own = own
+                .take(MOST_VALUES)
+                .filter_map(|&atom| Some((atom, self.arguments(atom)?)))
+                .collect_vec();
             for chosen in own.iter().permutations(count) {
                 let is_sum = |[x, y, z]: [&Form; 3]| *z == x + y;
                 let inputs = chosen.iter().map(|own| &own.1[1].0).collect_array();
-                if !chosen.iter().map(|own| &own.1[0].0).all_equal() || inputs.is_some_and(|own| !is_sum(own) && !self.is_halving(own)) {
+                if !chosen.iter().map(|own| &own.1[0].0).all_equal()
+                    || inputs.is_some_and(|own| !is_sum(own) && !self.is_halving(own))
+                {
                     continue;
                 }
-                let values = chosen.iter().flat_map(|own| [own.1[1].clone(), Form::atom(own.0).into()]);
-                let slots = [chosen[0].1[0].clone()].into_iter().chain(values).pad_using(7, |_| Form::default().into());
-                let instance = statement.as_ref().and_then(|own| self.formula(own, &slots.collect_vec()));
+                let values =
+                    chosen.iter().flat_map(|own| [own.1[1].clone(), Form::atom(own.0).into()]);
+                let slots = [chosen[0].1[0].clone()]
+                    .into_iter()
+                    .chain(values)
+                    .pad_using(7, |_| Form::default().into());
+                let instance =
+                    statement.as_ref().and_then(|own| self.formula(own, &slots.collect_vec()));
                 all.extend(instance.map(|own| (lemma, own)));
             }
         }
@@ -111,39 +130,101 @@ impl Algebra<'_> {
 
     /// Whether the third may be the sum of the first two, once a quotient is known to be exact.
     fn is_halving(&self, [x, y, z]: [&Form; 3]) -> bool {
-        (&(z - x) - y).atoms().any(|atom| matches!(self.applied(atom), Some((Function::Quotient(_), _))))
+        (&(z - x) - y)
+            .atoms()
+            .any(|atom| matches!(self.applied(atom), Some((Function::Quotient(_), _))))
+    }
+
+    /// The two values that an atom chooses between, each with its condition.
+    pub(crate) fn branches(&mut self, atom: AtomId) -> Option<[(Formula, Form); 2]> {
+        let (function, given) = self.applied(atom).map(|own| (own.0.clone(), own.1.to_vec()))?;
+        match (function, &given[..]) {
+            (function @ (Function::Min | Function::Max), [x, y]) => {
+                Some([(x, y), (y, x)].map(|own| {
+                    (
+                        self.compare(own.0, if function == Function::Min { Le } else { Ge }, own.1),
+                        own.0.clone(),
+                    )
+                }))
+            }
+            (Function::Opaque(template), _) => {
+                let (Expr::If(test, yes, no), slots) =
+                    (&*template, given.into_iter().map(Ratio::from).collect_vec())
+                else {
+                    return None;
+                };
+                let test = self
+                    .formula(test, &slots)
+                    .filter(|own| !self.atoms_of(&own.facts()).contains(&atom))?;
+                Some([
+                    (test.clone(), self.integer(yes, &slots)?),
+                    (self.not(&test), self.integer(no, &slots)?),
+                ])
+            }
+            _ => None,
+        }
     }
 
     /// What an atom means, where the library does not say it.
     fn meaning(&mut self, atom: AtomId) -> Vec<Formula> {
-        let Some((function, given)) = self.applied(atom).map(|own| (own.0.clone(), own.1.to_vec())) else { return Vec::new() };
+        let Some((function, given)) = self.applied(atom).map(|own| (own.0.clone(), own.1.to_vec()))
+        else {
+            return Vec::new();
+        };
         let value = Form::atom(atom);
         let extreme = |own: &mut Self, how, given: &[Form]| {
             let mut all = given.iter().map(|given| own.compare(&value, how, given)).collect_vec();
-            all.push(Formula::any(given.iter().map(|given| own.compare(&value, Eq, given)).collect_vec()));
+            all.push(Formula::any(
+                given.iter().map(|given| own.compare(&value, Eq, given)).collect_vec(),
+            ));
             all
         };
         match function {
             Function::Quotient(divisor) => {
                 let multiple = value.times(divisor);
-                vec![self.compare(&multiple, Le, &given[0]), self.compare(&multiple, Ge, &given[0].plus(1 - divisor))]
+                vec![
+                    self.compare(&multiple, Le, &given[0]),
+                    self.compare(&multiple, Ge, &given[0].plus(1 - divisor)),
+                ]
             }
             Function::Remainder(modulus) => {
-                let multiple = self.state(Fact::Among(Among::new(&given[0] - &value, modulus, [0])));
-                let all = vec![self.at_least(&value, 0), self.compare(&value, Le, &Form::number(modulus - 1)), multiple];
+                let multiple =
+                    self.state(Fact::Among(Among::new(&given[0] - &value, modulus, [0])));
+                let all = vec![
+                    self.at_least(&value, 0),
+                    self.compare(&value, Le, &Form::number(modulus - 1)),
+                    multiple,
+                ];
                 self.tacit.extend(all.iter().flat_map(Formula::facts));
                 all
             }
             Function::Modulo => {
-                let [less, whole] = [&given[0] - &value, given[0].clone()].map(|own| self.apply(Function::Divides, vec![given[1].clone(), own]));
-                let (is_void, is_some) = (self.compare(&given[1], Lt, &Form::number(1)), self.compare(&value, Ne, &Form::default()));
-                vec![Formula::any([is_void.clone(), self.at_least(&less, 1)]), Formula::any([is_void, is_some, self.at_least(&whole, 1)])]
+                let [less, whole] = [&given[0] - &value, given[0].clone()]
+                    .map(|own| self.apply(Function::Divides, vec![given[1].clone(), own]));
+                let (is_void, is_some) = (
+                    self.compare(&given[1], Lt, &Form::number(1)),
+                    self.compare(&value, Ne, &Form::default()),
+                );
+                vec![
+                    Formula::any([is_void.clone(), self.at_least(&less, 1)]),
+                    Formula::any([is_void, is_some, self.at_least(&whole, 1)]),
+                ]
             }
             Function::Min => extreme(self, Le, &given),
             Function::Max => extreme(self, Ge, &given),
             Function::Abs => extreme(self, Ge, &[given[0].clone(), -&given[0]]),
-            Function::NimSum | Function::Index { .. } | Function::Valuation(_) | Function::LowestPower(_) | Function::TopPower { .. } => {
-                let least = self.at_least(&value, i64::from(matches!(function, Function::LowestPower(_) | Function::TopPower { .. })));
+            Function::NimSum
+            | Function::Index { .. }
+            | Function::Valuation(_)
+            | Function::LowestPower(_)
+            | Function::TopPower { .. } => {
+                let least = self.at_least(
+                    &value,
+                    i64::from(matches!(
+                        function,
+                        Function::LowestPower(_) | Function::TopPower { .. }
+                    )),
+                );
                 self.tacit.extend(least.facts());
                 vec![least]
             }
@@ -156,13 +237,11 @@ impl Algebra<'_> {
                 let is_power = matches!(given[0].terms[..], [(atom, factor)] if is_top(atom) && given[0].constant == 0 && [1, base].contains(&factor));
                 Vec::from_iter(is_power.then(|| self.at_least(&value, 1)))
             }
-            Function::Opaque(template) => {
-                let Expr::If(test, yes, no) = &*template else { return Vec::new() };
-                let slots = given.into_iter().map(Ratio::from).collect_vec();
-                let parts = self.formula(test, &slots).zip(self.integer(yes, &slots).zip(self.integer(no, &slots)));
-                let Some((test, (yes, no))) = parts.filter(|own| !self.atoms_of(&own.0.facts()).contains(&atom)) else { return Vec::new() };
-                let (denial, yes, no) = (self.not(&test), self.compare(&value, Eq, &yes), self.compare(&value, Eq, &no));
-                vec![Formula::any([Formula::all([test, yes]), Formula::all([denial, no])])]
+            Function::Opaque(_) => {
+                let cases = self.branches(atom).map(|all| {
+                    all.map(|(when, own)| Formula::all([when, self.compare(&value, Eq, &own)]))
+                });
+                Vec::from_iter(cases.map(Formula::any))
             }
             _ => Vec::new(),
         }
@@ -170,13 +249,29 @@ impl Algebra<'_> {
 
     fn substitution(&mut self, first: AtomId, second: AtomId) -> Option<Formula> {
         let ((function, old), (other, new)) = self.applied(first).zip(self.applied(second))?;
-        let is_linear = matches!(function, Function::Quotient(_) | Function::Remainder(_) | Function::Min | Function::Max | Function::Abs | Function::NimSum);
+        let is_linear = matches!(
+            function,
+            Function::Quotient(_)
+                | Function::Remainder(_)
+                | Function::Min
+                | Function::Max
+                | Function::Abs
+                | Function::NimSum
+        );
         let (function, (x, y)) = (function.clone(), (Form::atom(first), Form::atom(second)));
         let pairs = match (&function, other) {
-            (&Function::IsPower { base, below }, &Function::IsPower { base: same, below: theirs }) if base == same => {
+            (
+                &Function::IsPower { base, below },
+                &Function::IsPower { base: same, below: theirs },
+            ) if base == same => {
                 vec![(old[0].times(theirs), new[0].times(below))]
             }
-            _ if function == *other && !is_linear && (first < second || function.is_predicate()) => old.iter().cloned().zip(new.iter().cloned()).collect(),
+            _ if function == *other
+                && !is_linear
+                && (first < second || function.is_predicate()) =>
+            {
+                old.iter().cloned().zip(new.iter().cloned()).collect()
+            }
             _ => return None,
         };
         let mut options = pairs.iter().map(|(x, y)| self.compare(x, Ne, y)).collect_vec();
@@ -188,26 +283,48 @@ impl Algebra<'_> {
     }
 
     fn nim_instances(&mut self, atoms: &[AtomId], all: &mut Vec<(Lemma, Formula)>) {
-        let sums = atoms.iter().filter_map(|&atom| Some((Form::atom(atom), self.applied(atom).filter(|own| *own.0 == Function::NimSum)?.1.to_vec()))).collect_vec();
+        let sums = atoms
+            .iter()
+            .filter_map(|&atom| {
+                Some((
+                    Form::atom(atom),
+                    self.applied(atom).filter(|own| *own.0 == Function::NimSum)?.1.to_vec(),
+                ))
+            })
+            .collect_vec();
         let mut add = |own: &mut Self, lemma, values: [&Form; 2], terms: [&Form; 2]| {
-            all.push((lemma, Formula::any([own.compare(values[0], Ne, values[1]), own.compare(terms[0], Eq, terms[1])])));
+            all.push((
+                lemma,
+                Formula::any([
+                    own.compare(values[0], Ne, values[1]),
+                    own.compare(terms[0], Eq, terms[1]),
+                ]),
+            ));
         };
         let zero = Form::default();
         for (value, terms) in &sums {
             if let [x, y] = &terms[..] {
-                [([value, &zero], [x, y]), ([value, x], [y, &zero]), ([value, y], [x, &zero])].into_iter().for_each(|own| add(self, OneTerm, own.0, own.1));
+                [([value, &zero], [x, y]), ([value, x], [y, &zero]), ([value, y], [x, &zero])]
+                    .into_iter()
+                    .for_each(|own| add(self, OneTerm, own.0, own.1));
             }
         }
         for (old, new) in sums.iter().tuple_combinations() {
-            let only = |these: &[Form], those: &[Form]| these.iter().filter(|own| !those.contains(own)).cloned().collect_vec();
+            let only = |these: &[Form], those: &[Form]| {
+                these.iter().filter(|own| !those.contains(own)).cloned().collect_vec()
+            };
             let (gone, come) = (only(&old.1, &new.1), only(&new.1, &old.1));
-            let is_shift = |shift: &Form| gone.len() == come.len() && gone.iter().all(|own| come.contains(&(own - shift)));
+            let is_shift = |shift: &Form| {
+                gone.len() == come.len() && gone.iter().all(|own| come.contains(&(own - shift)))
+            };
             match (&gone[..], &come[..]) {
                 ([x], [y]) => add(self, OneTerm, [&old.0, &new.0], [x, y]),
                 ([x], []) | ([], [x]) => add(self, OneTerm, [&old.0, &new.0], [x, &zero]),
                 ([first, ..], _) if gone.len() % 2 == 1 => {
                     let shifts = come.iter().map(|own| first - own).filter(is_shift).collect_vec();
-                    shifts.iter().for_each(|shift| add(self, LowestBit, [&old.0, &new.0], [shift, &zero]));
+                    shifts
+                        .iter()
+                        .for_each(|shift| add(self, LowestBit, [&old.0, &new.0], [shift, &zero]));
                 }
                 _ => {}
             }
@@ -221,21 +338,30 @@ impl Algebra<'_> {
             let others = self.apply(Function::NimSum, [&terms[..at], &terms[at + 1..]].concat());
             self.compare(&others, Lt, &terms[at])
         });
-        Some([Formula::any(lowers.collect_vec()), self.compare(&Form::atom(atom), Eq, &Form::default())])
+        Some([
+            Formula::any(lowers.collect_vec()),
+            self.compare(&Form::atom(atom), Eq, &Form::default()),
+        ])
     }
 
     /// The residues that a power has, by each modulus that the facts use.
     fn power_residues(&mut self, atom: AtomId, facts: &[FactId], all: &mut Vec<(Lemma, Formula)>) {
-        let Some((&Function::IsPower { base, below: 1 }, [given])) = self.applied(atom) else { return };
+        let Some((&Function::IsPower { base, below: 1 }, [given])) = self.applied(atom) else {
+            return;
+        };
         let moduli = facts.iter().filter_map(|&fact| match self.normal(fact) {
             Normal::Among(among) if (2..=40).contains(&among.modulus) => Some(among.modulus),
             _ => None,
         });
         let given = given.clone();
         for modulus in moduli.unique().collect_vec() {
-            let powers = std::iter::successors(Some(1), |own| Some(own * base % modulus)).take(modulus as usize);
+            let powers = std::iter::successors(Some(1), |own| Some(own * base % modulus))
+                .take(modulus as usize);
             let residues = self.state(Fact::Among(Among::new(given.clone(), modulus, powers)));
-            all.push((Powers, Formula::any([self.compare(&Form::atom(atom), Lt, &Form::number(1)), residues])));
+            all.push((
+                Powers,
+                Formula::any([self.compare(&Form::atom(atom), Lt, &Form::number(1)), residues]),
+            ));
         }
     }
 
@@ -253,7 +379,8 @@ impl Algebra<'_> {
         }
         self.library_instances(&atoms, &mut all);
         self.nim_instances(&atoms, &mut all);
-        for (&first, &second) in atoms.iter().cartesian_product(&atoms).filter(|own| own.0 != own.1) {
+        for (&first, &second) in atoms.iter().cartesian_product(&atoms).filter(|own| own.0 != own.1)
+        {
             all.extend(self.substitution(first, second).map(|own| (Substitution, own)));
         }
         all.retain(|own| !own.1.is(true));
@@ -275,12 +402,31 @@ mod tests {
         let budget = Budget::default();
         let meter = Meter::new(&budget);
         let mut rng = fastrand::Rng::with_seed(1);
-        let mut functions = vec![Function::Zeckendorf, Function::IsPrime, Function::Abs, Function::Quotient(3), Function::Remainder(4)];
+        let mut functions = vec![
+            Function::Zeckendorf,
+            Function::IsPrime,
+            Function::Abs,
+            Function::Quotient(3),
+            Function::Remainder(4),
+        ];
         for base in [2, 3] {
-            functions.extend([Function::Valuation(base), Function::LowestPower(base), Function::Beatty { gap: base - 1, is_upper: true }, Function::Index { gap: base - 1 }]);
-            functions.extend([1, 3].into_iter().flat_map(|below| [Function::IsPower { base, below }, Function::TopPower { base, below }]));
+            functions.extend([
+                Function::Valuation(base),
+                Function::LowestPower(base),
+                Function::Beatty { gap: base - 1, is_upper: true },
+                Function::Index { gap: base - 1 },
+            ]);
+            functions.extend([1, 3].into_iter().flat_map(|below| {
+                [Function::IsPower { base, below }, Function::TopPower { base, below }]
+            }));
         }
-        functions.extend([Function::Modulo, Function::Divides, Function::Min, Function::Max, Function::NimSum]);
+        functions.extend([
+            Function::Modulo,
+            Function::Divides,
+            Function::Min,
+            Function::Max,
+            Function::NimSum,
+        ]);
         let mut seen = std::collections::BTreeSet::new();
         for function in functions {
             let mut algebra = Algebra::new(&meter);
@@ -299,7 +445,11 @@ mod tests {
                 facts.extend(algebra.at_least(&value, 1).facts());
             }
             let mut instances = algebra.instances(&facts);
-            let tops = algebra.atoms_of(&facts).into_iter().filter_map(|atom| algebra.top_bit(atom)).collect_vec();
+            let tops = algebra
+                .atoms_of(&facts)
+                .into_iter()
+                .filter_map(|atom| algebra.top_bit(atom))
+                .collect_vec();
             instances.extend(tops.into_iter().map(|own| (TopBit, Formula::any(own))));
             let spelling = Spelling { algebra: &algebra, slots: &slots, scope: 4 };
             let conds = instances.iter().map(|own| (own.0, spelling.formula(&own.1))).collect_vec();
@@ -307,15 +457,29 @@ mod tests {
                 let point = [x, y, rng.i64(0..9), rng.i64(0..9)];
                 let exact = point.map(BigInt::from);
                 for (lemma, cond) in &conds {
-                    assert_eq!(cond.holds(&exact, &budget).ok(), Some(true), "{lemma:?} {function:?} {point:?}");
+                    assert_eq!(
+                        cond.holds(&exact, &budget).ok(),
+                        Some(true),
+                        "{lemma:?} {function:?} {point:?}"
+                    );
                     seen.insert(*lemma);
                 }
                 let atom = algebra.atoms_of(&facts[1..2]).pop().unwrap();
-                let value = |form: &Form| spelling.form(form).eval(&exact, &budget).unwrap().floor().try_into().unwrap();
+                let value = |form: &Form| {
+                    spelling.form(form).eval(&exact, &budget).unwrap().floor().try_into().unwrap()
+                };
                 let given = algebra.applied(atom).unwrap().1.iter().map(value).collect_vec();
-                assert_eq!(function.value(&given, &budget), Some(value(&Form::atom(atom))), "{function:?} {point:?}");
+                assert_eq!(
+                    function.value(&given, &budget),
+                    Some(value(&Form::atom(atom))),
+                    "{function:?} {point:?}"
+                );
             }
         }
-        assert!(LIBRARY.iter().all(|own| seen.contains(&own.2)) && seen.contains(&LowestBit) && seen.contains(&TopBit));
+        assert!(
+            LIBRARY.iter().all(|own| seen.contains(&own.2))
+                && seen.contains(&LowestBit)
+                && seen.contains(&TopBit)
+        );
     }
 }

@@ -85,12 +85,19 @@ pub struct Exposition {
 pub fn expose(problem: &Problem<'_>, budget: &Budget) -> Result<Exposition, Stop> {
     let meter = Meter::new(budget);
     let mut algebra = Algebra::new(&meter);
-    let is_small = problem.game.piles().is_some_and(|own| own.names.len() <= MOST_PILES && own.moves.len() <= MOST_RULES);
-    let Some(model) = is_small.then(|| Model::new(&mut algebra, problem.game)).flatten() else { return Ok(Exposition::default()) };
-    let samples = model.samples(&algebra, [[300, 1100, 2200][model.piles.len().clamp(1, 3) - 1], 700])?;
+    let is_small = problem
+        .game
+        .piles()
+        .is_some_and(|own| own.names.len() <= MOST_PILES && own.moves.len() <= MOST_RULES);
+    let Some(model) = is_small.then(|| Model::new(&mut algebra, problem.game)).flatten() else {
+        return Ok(Exposition::default());
+    };
+    let samples =
+        model.samples(&algebra, [[300, 1100, 2200][model.piles.len().clamp(1, 3) - 1], 700])?;
     let mut author = Author { algebra, model: &model, problem, group: Vec::new(), samples };
     let sum = author.sum()?;
-    let (draft, sets) = if sum.is_some() && model.piles.len() > 2 { Default::default() } else { author.best()? };
+    let (draft, sets) =
+        if sum.is_some() && model.piles.len() > 2 { Default::default() } else { author.best()? };
     let cost = draft.as_ref().map_or(usize::MAX, |own| own.cost);
     let mut found = Exposition::default();
     if let Some(draft) = &draft {
@@ -104,6 +111,10 @@ pub fn expose(problem: &Problem<'_>, budget: &Budget) -> Result<Exposition, Stop
         }
     }
     let is_new = |region: Region| problem.regions.contains(&(region, None));
-    found.formulas = sets.into_iter().filter(|own| is_new(own.region)).filter_map(|own| Some((own.region, own.formula?))).collect();
+    found.formulas = sets
+        .into_iter()
+        .filter(|own| is_new(own.region))
+        .filter_map(|own| Some((own.region, own.formula?)))
+        .collect();
     Ok(if author.algebra.has_overflowed { Exposition::default() } else { found })
 }

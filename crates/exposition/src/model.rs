@@ -5,11 +5,11 @@ use lastmove_rules::{Comparison, Expr, Game, Move, Piles, Player, Stop, Verdict}
 use lastmove_theorem::written::Source;
 use num_traits::ToPrimitive;
 
-use crate::algebra::{Algebra, AtomId, Form, Formula, Function, Ratio};
+use crate::algebra::{Algebra, AtomId, Form, Formula, Ratio};
 use crate::samples::{self, Samples};
 use crate::search::Context;
 
-/// A move of the rules or, if its result has a `min` or a `max` of the position, one case of that.
+/// A move of the rules or, if its result has a `min`, a `max` or an `if` of the position, one case of that.
 #[derive(Clone)]
 pub(crate) struct Rule {
     /// Its place among the game's moves.
@@ -54,15 +54,30 @@ impl<'a> Model<'a> {
     pub(crate) fn new(algebra: &mut Algebra<'_>, game: &'a Game) -> Option<Model<'a>> {
         let written = game.piles()?;
         let piles = written.names.iter().map(|name| algebra.variable(name)).collect_vec();
-        let bounds = written.bounds().iter().map(|own| own.as_ref()?.to_i32().map(|own| i64::from(own).max(0))).collect();
+        let bounds = written
+            .bounds()
+            .iter()
+            .map(|own| own.as_ref()?.to_i32().map(|own| i64::from(own).max(0)))
+            .collect();
         let parameters = game.params.iter().filter_map(|own| own.1.to_i64());
         let constants = game.numerals().into_iter().chain(parameters).sorted().dedup().collect();
         let (exists, open) = (Formula::truth(true), Formula::truth(true));
-        let mut model = Model { game, written, piles, exists, endings: Vec::new(), open, rules: Vec::new(), bounds, constants };
+        let mut model = Model {
+            game,
+            written,
+            piles,
+            exists,
+            endings: Vec::new(),
+            open,
+            rules: Vec::new(),
+            bounds,
+            constants,
+        };
         let (slots, here) = (model.slots(), model.here());
         let natural = here.iter().map(|pile| algebra.at_least(pile, 0)).collect_vec();
         algebra.tacit.extend(natural.iter().flat_map(Formula::facts));
-        model.exists = Formula::all([algebra.formula(&written.exists, &slots)?].into_iter().chain(natural));
+        model.exists =
+            Formula::all([algebra.formula(&written.exists, &slots)?].into_iter().chain(natural));
         model.exists = plainer(algebra, &model.exists, &Formula::truth(true)).ok()?;
         for ending in &written.endings {
             let when = algebra.formula(&ending.when, &slots)?;
@@ -84,27 +99,48 @@ impl<'a> Model<'a> {
             // A range speaks only of the slots before its variable, but may bind the same slot.
             let mut range = binder.range.clone();
             let before = (0..binder.var).map(Expr::Var).collect_vec();
-            range.exprs_mut().into_iter().for_each(|end| *end = end.substitute(&before, slots.len()));
+            range
+                .exprs_mut()
+                .into_iter()
+                .for_each(|end| *end = end.substitute(&before, slots.len()));
             limits.push(algebra.within(&Expr::Var(binder.var), &range, &slots)?);
         }
         limits.push(algebra.formula(&rule.guard, &slots)?);
-        let target = rule.target.iter().map(|pile| algebra.integer(pile, &slots)).collect::<Option<Vec<_>>>()?;
+        let target = rule
+            .target
+            .iter()
+            .map(|pile| algebra.integer(pile, &slots))
+            .collect::<Option<Vec<_>>>()?;
         let (limits, truth) = (Formula::all(limits), Formula::truth(true));
-        let whole = Rule { written, mover: rule.mover, binders, limits, legal: truth.clone(), needs: truth, target };
-        let extreme = algebra.closure(whole.target.iter().flat_map(Form::atoms)).into_iter().find_map(|atom| match algebra.applied(atom)? {
-            (function @ (Function::Min | Function::Max), [x, y]) if whole.binders.iter().all(|&own| !algebra.depends(&Form::atom(atom), own)) => {
-                Some((atom, if *function == Function::Min { Comparison::Le } else { Comparison::Ge }, [x.clone(), y.clone()]))
-            }
-            _ => None,
-        });
-        let Some((atom, how, [x, y])) = extreme else { return self.completed(algebra, whole).map(|own| vec![own]) };
-        let case = |(value, other): (&Form, &Form)| {
-            let chosen = [(atom, value.clone())];
-            let limits = Formula::all([algebra.compare(value, how, other), algebra.with(&whole.limits, &chosen)]);
+        let whole = Rule {
+            written,
+            mover: rule.mover,
+            binders,
+            limits,
+            legal: truth.clone(),
+            needs: truth,
+            target,
+        };
+        let is_of_piles = |&atom: &AtomId| {
+            whole.binders.iter().all(|&own| !algebra.depends(&Form::atom(atom), own))
+        };
+        let atoms = algebra
+            .closure(whole.target.iter().flat_map(Form::atoms))
+            .into_iter()
+            .filter(is_of_piles)
+            .collect_vec();
+        let Some((atom, cases)) =
+            atoms.into_iter().find_map(|atom| Some((atom, algebra.branches(atom)?)))
+        else {
+            return self.completed(algebra, whole).map(|own| vec![own]);
+        };
+        let case = |(when, value): (Formula, Form)| {
+            let chosen = [(atom, value)];
+            let limits = Formula::all([when, algebra.with(&whole.limits, &chosen)]);
             let target = algebra.forms_with(&whole.target, &chosen);
             self.completed(algebra, Rule { limits, target, ..whole.clone() })
         };
-        [(&x, &y), (&y, &x)].into_iter().map(case).collect()
+        cases.into_iter().map(case).collect()
     }
 
     /// Adds what it takes for the new position to exist.
@@ -112,9 +148,15 @@ impl<'a> Model<'a> {
         let (limits, exists) = (&rule.limits, algebra.with(&self.exists, &self.at(&rule.target)));
         let is_new = |algebra: &Algebra<'_>, part: &Formula| {
             let known = limits.units().into_iter().chain(self.exists.units());
-            part.as_fact().is_none_or(|fact| known.into_iter().all(|own| algebra.normal(own) != algebra.normal(fact)))
+            part.as_fact().is_none_or(|fact| {
+                known.into_iter().all(|own| algebra.normal(own) != algebra.normal(fact))
+            })
         };
-        let legal = Formula::all([limits.clone()].into_iter().chain(exists.conjuncts().into_iter().filter(|own| is_new(algebra, own))));
+        let legal = Formula::all(
+            [limits.clone()]
+                .into_iter()
+                .chain(exists.conjuncts().into_iter().filter(|own| is_new(algebra, own))),
+        );
         let needs = plainer(algebra, &legal, &self.exists).ok()?;
         Some(Rule { legal, needs, ..rule })
     }
@@ -146,13 +188,21 @@ impl<'a> Model<'a> {
     }
 
     /// The positions at which a formula holds, if it plainly bounds them and they are at most `most`.
-    pub(crate) fn positions(&self, algebra: &mut Algebra<'_>, formula: &Formula, most: usize) -> Result<Option<Vec<Vec<i64>>>, Stop> {
+    pub(crate) fn positions(
+        &self,
+        algebra: &mut Algebra<'_>,
+        formula: &Formula,
+        most: usize,
+    ) -> Result<Option<Vec<Vec<i64>>>, Stop> {
         let (terms, mut ranges) = (formula.terms(MOST_TERMS), Vec::new());
         for pile in self.here() {
             let mut bound = 0;
             for term in &terms {
                 let known = [&self.exists.units(), &term[..]].concat();
-                let mut is_within = |bound: i64| match algebra.compare(&pile, Comparison::Le, &Form::number(bound)).as_fact() {
+                let mut is_within = |bound: i64| match algebra
+                    .compare(&pile, Comparison::Le, &Form::number(bound))
+                    .as_fact()
+                {
                     Some(fact) => algebra.implies(&known, fact),
                     None => Ok(false),
                 };
@@ -168,14 +218,20 @@ impl<'a> Model<'a> {
         if ranges.iter().map(|own| (own.end() + 1) as f64).product::<f64>() > 2000.0 {
             return Ok(None);
         }
-        let mut all = Samples::new(&self.piles, ranges.into_iter().multi_cartesian_product().collect());
+        let mut all =
+            Samples::new(&self.piles, ranges.into_iter().multi_cartesian_product().collect());
         let inside = all.holds(algebra, &Formula::all([self.exists.clone(), formula.clone()]))?;
         Ok(Some(all.only(&self.piles, &inside).points).filter(|own| own.len() <= most))
     }
 
     /// Positions that exist: those of a box, and random ones.
-    pub(crate) fn samples(&self, algebra: &Algebra<'_>, counts: [usize; 2]) -> Result<Samples, Stop> {
-        let mut all = Samples::new(&self.piles, samples::points(&self.bounds, &self.constants, counts));
+    pub(crate) fn samples(
+        &self,
+        algebra: &Algebra<'_>,
+        counts: [usize; 2],
+    ) -> Result<Samples, Stop> {
+        let mut all =
+            Samples::new(&self.piles, samples::points(&self.bounds, &self.constants, counts));
         let exists = all.holds(algebra, &self.exists)?;
         Ok(all.only(&self.piles, &exists))
     }
@@ -186,7 +242,11 @@ fn plainer(algebra: &mut Algebra<'_>, formula: &Formula, known: &Formula) -> Res
     let (mut kept, given) = (formula.conjuncts(), known.units());
     for part in formula.conjuncts().into_iter().rev() {
         let mut is_spare = known.conjuncts().contains(&part);
-        let others = kept.iter().filter(|own| **own != part).filter_map(Formula::as_fact).map(|own| vec![own]);
+        let others = kept
+            .iter()
+            .filter(|own| **own != part)
+            .filter_map(Formula::as_fact)
+            .map(|own| vec![own]);
         for other in others.chain([Vec::new()]).collect_vec() {
             if let Some(fact) = part.as_fact().filter(|_| !is_spare) {
                 is_spare = algebra.implies(&[&other[..], &given].concat(), fact)?;

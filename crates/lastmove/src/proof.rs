@@ -74,7 +74,9 @@ impl Case {
         let rule = game.rules().piles().and_then(|own| own.moves.get(case.rule));
         Case {
             when: printer.cond(&case.when),
-            label: rule.and_then(|own| own.label.clone()).unwrap_or_else(|| format!("move to {}", printer.tuple(&case.to))),
+            label: rule
+                .and_then(|own| own.label.clone())
+                .unwrap_or_else(|| format!("move to {}", printer.tuple(&case.to))),
             to: case.to.iter().map(|pile| printer.expr(pile)).collect(),
             player: case.region.mover.map(|own| game.players()[own as usize].clone()),
             draws: case.region.fate == Fate::Draw,

@@ -245,7 +245,8 @@ impl Solution {
             }),
             checked_up_to: theorem.evidence().bound(),
             strategy: lines(&writer.steps(&theorem.strategy)),
-            cases: (!theorem.cases.is_empty()).then(|| theorem.cases.iter().map(|own| Case::of(game, own)).collect()),
+            cases: (!theorem.cases.is_empty())
+                .then(|| theorem.cases.iter().map(|own| Case::of(game, own)).collect()),
             proof: writer.whole_proof(theorem),
             argument: lines(&writer.steps(&theorem.argument)),
             ranks: theorem.ranks.iter().map(rank).collect(),

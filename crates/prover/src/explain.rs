@@ -37,10 +37,16 @@ impl Automata<'_> {
 
     fn equals(&self, cond: &Cond, set: &Automaton) -> Decision {
         let meter = self.scope.meter;
-        let wrong = meter.within(CLAIM_WORK, || Attempt::Ok(self.scope.claim(cond)?.differs(set, meter)?.members(1, meter)?.pop()));
+        let wrong = meter.within(CLAIM_WORK, || {
+            Attempt::Ok(self.scope.claim(cond)?.differs(set, meter)?.members(1, meter)?.pop())
+        });
         match wrong {
             Ok(None) => Decision::Holds,
-            Ok(Some(point)) => point.iter().map(|own| own.to_i32().map(i64::from)).collect::<Option<_>>().map_or(Decision::Open, Decision::Fails),
+            Ok(Some(point)) => point
+                .iter()
+                .map(|own| own.to_i32().map(i64::from))
+                .collect::<Option<_>>()
+                .map_or(Decision::Open, Decision::Fails),
             Err(_) => Decision::Open,
         }
     }
@@ -70,7 +76,9 @@ struct Lemmas<'a> {
 impl Oracle for Lemmas<'_> {
     fn has(&self, region: Region, position: &[i64]) -> bool {
         let position: Vec<BigInt> = position.iter().map(|&own| own.into()).collect();
-        self.proof.fates(&position, self.budget).is_ok_and(|own| own[region.mover.unwrap_or(Player::Left) as usize] == region.fate)
+        self.proof
+            .fates(&position, self.budget)
+            .is_ok_and(|own| own[region.mover.unwrap_or(Player::Left) as usize] == region.fate)
     }
 
     fn decide(&self, _: &Cond) -> Decision {
@@ -78,7 +86,10 @@ impl Oracle for Lemmas<'_> {
     }
 
     fn describes(&self, region: Region, cond: &Cond) -> Decision {
-        let found = region.mover.is_none().then(|| self.proof.clone().claim(self.game, (Outcome::P, false), cond, self.budget));
+        let found = region
+            .mover
+            .is_none()
+            .then(|| self.proof.clone().claim(self.game, (Outcome::P, false), cond, self.budget));
         if found == Some(Ok(Consequence::Follows)) { Decision::Holds } else { Decision::Open }
     }
 }
@@ -89,16 +100,31 @@ fn region(game: &Game, player: Player, fate: Fate) -> Region {
 
 impl Solution {
     /// Does a job with the means to describe the sets of a proof by automata.
-    fn describing<T>(&self, budget: &Budget, job: impl FnOnce(&Proof, Describer<'_>) -> T) -> Option<T> {
+    fn describing<T>(
+        &self,
+        budget: &Budget,
+        job: impl FnOnce(&Proof, Describer<'_>) -> T,
+    ) -> Option<T> {
         let (proof, meter) = (self.proof.as_ref()?, meter(budget));
         let (scope, printer) = (&proof.scope(&meter), &proof.game.printer(&proof.piles.names));
-        Some(job(proof, Describer { scope, printer, constants: &self.hints.0, side: self.hints.1, effort: Effort::Normal }))
+        Some(job(
+            proof,
+            Describer {
+                scope,
+                printer,
+                constants: &self.hints.0,
+                side: self.hints.1,
+                effort: Effort::Normal,
+            },
+        ))
     }
 
     /// Looks for the winning moves that an export needs.
     pub fn plan(&mut self, budget: &Budget) {
         let losing = self.theorem.statement.regions.get(&Outcome::P);
-        let found = self.describing(budget, |proof, own| own.scope.meter.within(STRATEGY_WORK, || strategy::find(proof, losing, &own)));
+        let found = self.describing(budget, |proof, own| {
+            own.scope.meter.within(STRATEGY_WORK, || strategy::find(proof, losing, &own))
+        });
         self.plans = found.and_then(Result::ok).unwrap_or_default();
     }
 
@@ -113,7 +139,12 @@ impl Solution {
                     if fate == Fate::Loss || fate == Fate::Draw && !set.is_empty() {
                         let mut formula = stated.as_ref().map(|own| own[2 * side + at].clone());
                         if formula.is_none() && !game.partizan {
-                            formula = self.theorem.statement.regions.get(&Outcome::of(fate, fate)).cloned();
+                            formula = self
+                                .theorem
+                                .statement
+                                .regions
+                                .get(&Outcome::of(fate, fate))
+                                .cloned();
                         } else if formula.is_none() {
                             describer.shorten(set, &mut formula).ok()?;
                         }
@@ -121,9 +152,17 @@ impl Solution {
                     }
                 }
             }
-            let ranks = proof.induction.iter().flat_map(|own| &own.terminations).map(|own| (own.rank.clone(), own.always_advances));
+            let ranks = proof
+                .induction
+                .iter()
+                .flat_map(|own| &own.terminations)
+                .map(|own| (own.rank.clone(), own.always_advances));
             let oracle = &Automata { proof, scope: describer.scope, testers };
-            expose(&Problem { game, regions, ranks: ranks.collect(), witnesses: Vec::new(), oracle }, budget).ok()
+            expose(
+                &Problem { game, regions, ranks: ranks.collect(), witnesses: Vec::new(), oracle },
+                budget,
+            )
+            .ok()
         })?
     }
 
@@ -132,9 +171,16 @@ impl Solution {
         let lost = game.movers().iter().zip(&proof.plan.lost);
         let problem = Problem {
             game,
-            regions: lost.map(|(&player, own)| (region(game, player, Fate::Loss), Some(own.clone()))).collect(),
+            regions: lost
+                .map(|(&player, own)| (region(game, player, Fate::Loss), Some(own.clone())))
+                .collect(),
             ranks: self.theorem.ranks.iter().map(|own| (own.clone(), true)).collect(),
-            witnesses: proof.plan.witnesses.iter().map(|own| (own.rule, own.values.clone())).collect(),
+            witnesses: proof
+                .plan
+                .witnesses
+                .iter()
+                .map(|own| (own.rule, own.values.clone()))
+                .collect(),
             oracle: &Lemmas { game, proof, budget },
         };
         expose(&problem, budget).ok()
@@ -147,10 +193,21 @@ impl Solution {
         let width = piles.names.len();
         let case = |player: Player, own: &Planned| {
             let slots: Vec<Expr> = (0..width).map(Expr::Var).chain(own.values.clone()?).collect();
-            let to = piles.moves[own.rule].target.iter().map(|pile| pile.substitute(&slots, width).collected()).collect();
-            Some(Case { region: region(game, player, Fate::Win), when: own.when.clone()?, rule: own.rule, values: own.values.clone()?, to })
+            let to = piles.moves[own.rule]
+                .target
+                .iter()
+                .map(|pile| pile.substitute(&slots, width).collected())
+                .collect();
+            Some(Case {
+                region: region(game, player, Fate::Win),
+                when: own.when.clone()?,
+                rule: own.rule,
+                values: own.values.clone()?,
+                to,
+            })
         };
-        let planned = self.plans.iter().flat_map(|(player, all)| all.iter().map(|own| case(*player, own)));
+        let planned =
+            self.plans.iter().flat_map(|(player, all)| all.iter().map(|own| case(*player, own)));
         self.lemmas.as_ref().map_or_else(|| planned.collect(), |own| own.cases(game))
     }
 
@@ -160,13 +217,29 @@ impl Solution {
             return;
         }
         budget.report("writing the proof", 0, 0);
-        let mut found = self.by_automata(game, budget).or_else(|| self.by_lemmas(game, budget)).unwrap_or_default();
+        let mut found = self
+            .by_automata(game, budget)
+            .or_else(|| self.by_lemmas(game, budget))
+            .unwrap_or_default();
         if found.strategy.is_empty() {
             found.cases = self.planned_cases(game, budget).unwrap_or_default();
             found.strategy = advice(&found.cases);
         }
+        for player in Player::BOTH.into_iter().filter(|_| game.partizan && game.endless.is_none()) {
+            let is_void = |proof: &Proof| {
+                [(player, Fate::Win), (player.other(), Fate::Loss)]
+                    .iter()
+                    .all(|own| proof.fates[proof.side(own.0)].of(own.1).is_empty())
+            };
+            if self.proof.as_ref().is_some_and(is_void) {
+                found.strategy.retain(|own| !own.steps.is_empty());
+                found.strategy.push(Step::new(written::Reason::NeverWins(player)));
+            }
+        }
         let has_wins = self.theorem.statement.outcomes.iter().any(|own| *own != Outcome::P);
-        found.strategy.extend((found.strategy.is_empty() && has_wins).then(|| Step::new(Reason::MoveToLoss)));
+        found
+            .strategy
+            .extend((found.strategy.is_empty() && has_wins).then(|| Step::new(Reason::MoveToLoss)));
         adopt(&mut self.theorem, found);
     }
 }
@@ -174,16 +247,28 @@ impl Solution {
 /// Cases that are read in order, as steps.
 fn advice(cases: &[Case]) -> Vec<Step> {
     let own = |case: &Case| {
-        let play = Play { rule: case.rule, lets: Vec::new(), values: case.values.clone(), to: case.to.clone() };
-        Step::new(written::Reason::Advice(Vec::from_iter(Some(case.when.clone()).filter(|own| *own != Cond::Bool(true))), play))
+        let play = Play {
+            rule: case.rule,
+            lets: Vec::new(),
+            values: case.values.clone(),
+            to: case.to.clone(),
+        };
+        Step::new(written::Reason::Advice(
+            Vec::from_iter(Some(case.when.clone()).filter(|own| *own != Cond::Bool(true))),
+            play,
+        ))
     };
-    let plan = |all: &[Case]| Step::of(written::Reason::Plan(all[0].region, None), all.iter().map(own).collect());
+    let plan = |all: &[Case]| {
+        Step::of(written::Reason::Plan(all[0].region, None), all.iter().map(own).collect())
+    };
     cases.chunk_by(|x, y| x.region == y.region).map(plan).collect()
 }
 
 fn adopt(theorem: &mut Theorem, found: Exposition) {
     fn by_outcome<T>(all: Vec<(Region, T)>) -> impl Iterator<Item = (Outcome, T)> {
-        all.into_iter().filter(|own| own.0.mover.is_none()).map(|own| (Outcome::of(own.0.fate, own.0.fate), own.1))
+        all.into_iter()
+            .filter(|own| own.0.mover.is_none())
+            .map(|own| (Outcome::of(own.0.fate, own.0.fate), own.1))
     }
     let statement = &mut theorem.statement;
     if !found.formulas.is_empty() {
@@ -191,5 +276,6 @@ fn adopt(theorem: &mut Theorem, found: Exposition) {
         complete(&mut statement.regions, statement.outcomes.iter().copied());
     }
     theorem.described = by_outcome(found.described).collect();
-    (theorem.symbols, theorem.strategy, theorem.cases, theorem.argument) = (found.symbols, found.strategy, found.cases, found.argument);
+    (theorem.symbols, theorem.strategy, theorem.cases, theorem.argument) =
+        (found.symbols, found.strategy, found.cases, found.argument);
 }

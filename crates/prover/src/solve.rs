@@ -32,7 +32,7 @@ pub struct Solution {
     /// The winning moves of each player, once [`Solution::plan`] has found them.
     pub plans: Vec<(Player, Vec<Planned>)>,
     /// The constants of the rules, and the side of the largest table.
-    pub(crate) hints: (Vec<u64>, u64),
+    pub hints: (Vec<u64>, u64),
 }
 
 /// Looks for a proof alone, with no formulas and no conjecture.

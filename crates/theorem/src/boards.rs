@@ -11,8 +11,8 @@ pub enum Reason {
     MayCut(Option<Player>, Axis),
     /// The board is cut into these kinds of piece.
     Pieces(Vec<Pieces>),
-    /// This player wins each piece moving second, and one of them moving first.
-    EachPieceWon(Player),
+    /// This player wins each piece moving second, and one of them moving first; the flag says whether that needs saying.
+    EachPieceWon(Player, bool),
     /// This player wins one piece moving first, and the others moving second.
     OnePieceOpens(Player),
     /// The steps that follow are for this player moving first.

@@ -62,4 +62,3 @@ pub enum Form {
     PossiblyUndefined,
     List,
 }
-

@@ -73,7 +73,10 @@ impl Lemma {
     /// Whether a proof that uses it states it first, with its own proof. The others go without saying.
     pub fn is_stated(self) -> bool {
         use Lemma::*;
-        matches!(self, NextTerm | BrokenTerm | NextPower | BrokenPower | Beatty | OneTerm | LowestBit | TopBit)
+        matches!(
+            self,
+            NextTerm | BrokenTerm | NextPower | BrokenPower | Beatty | OneTerm | LowestBit | TopBit
+        )
     }
 }
 
@@ -216,6 +219,8 @@ pub struct Premises {
 pub enum Reason {
     /// The steps below are how to play in a region, perhaps up to symmetry.
     Plan(Region, Option<Orders>),
+    /// This player wins no position, whoever is to move.
+    NeverWins(Player),
     /// Where these hold, make this move.
     Advice(Vec<Cond>, Play),
     /// This letter stands for a function.

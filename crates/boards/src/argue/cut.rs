@@ -93,15 +93,22 @@ impl Strip {
         let Some(chain) = chain else { return Ok(Some(None)) };
         let (player, wins) = (self.player, chain.wins);
         let mut partition = self.partition(chain, Reason::SumWon(player, wins));
-        if let Some(counted) = search.within(PLAINER, |search| partition.counted(search, grid))?.flatten() {
+        if let Some(counted) =
+            search.within(PLAINER, |search| partition.counted(search, grid))?.flatten()
+        {
             return Ok(Some(Some(counted)));
         } else if wins == [true; 2] {
             let plain = search.within(PLAINER, |search| self.plainer(search, grid))?.flatten();
-            partition = plain.map_or(partition, |own| self.partition(own, Reason::EachPieceWon(player)));
+            partition = plain
+                .map_or(partition, |own| self.partition(own, Reason::EachPieceWon(player, true)));
         }
-        partition.table = search.within(PLAINER, |search| search.values(&partition.pieces(grid)))?.flatten();
+        partition.table =
+            search.within(PLAINER, |search| search.values(&partition.pieces(grid)))?.flatten();
         if partition.table.is_none() && wins[0] {
-            partition.opening = search.within(PLAINER, |search| self.opening(search, grid))?.flatten().map(Box::new);
+            partition.opening = search
+                .within(PLAINER, |search| self.opening(search, grid))?
+                .flatten()
+                .map(Box::new);
         }
         Ok(Some(Some(partition)))
     }
@@ -112,7 +119,15 @@ impl Strip {
             start += link.width;
             self.values[link.width - 1][start - link.width]
         });
-        Partition { player: self.player, axis: self.axis, values: values.collect(), chain, table: None, sum, opening: None }
+        Partition {
+            player: self.player,
+            axis: self.axis,
+            values: values.collect(),
+            chain,
+            table: None,
+            sum,
+            opening: None,
+        }
     }
 
     /// A partition into pieces that are each won moving second, and not all 0. A reader can check
@@ -132,7 +147,9 @@ impl Strip {
         for widest in 1..=self.values.len() {
             if let Some(chain) = self.piecewise(search, widest, true)? {
                 let partition = self.partition(chain, Reason::OnePieceOpens(self.player));
-                return Ok(search.values(&partition.pieces(grid))?.map(|table| Partition { table: Some(table), ..partition }));
+                return Ok(search
+                    .values(&partition.pieces(grid))?
+                    .map(|table| Partition { table: Some(table), ..partition }));
             }
         }
         Ok(None)
@@ -140,7 +157,12 @@ impl Strip {
 
     /// A partition into pieces that are won moving second, of which one is won moving first. If it
     /// `opens`, that one need not be won moving second.
-    fn piecewise(&self, search: &mut Search, widest: usize, opens: bool) -> Result<Option<Chain>, Error> {
+    fn piecewise(
+        &self,
+        search: &mut Search,
+        widest: usize,
+        opens: bool,
+    ) -> Result<Option<Chain>, Error> {
         let length = self.lines.len();
         let mut won: FxHashMap<Value, (Value, [bool; 2])> = FxHashMap::default();
         // For each rest of the board, its first piece in a partition without such a piece, and in one with it.
@@ -151,11 +173,21 @@ impl Strip {
                 let (end, value) = (start + width, values[start]);
                 if let Entry::Vacant(entry) = won.entry(value) {
                     let (ours, meter) = (search.seen_by(self.player, value)?, &search.meter);
-                    entry.insert((ours, [!search.forms.at_most(ours, Value::ZERO, meter)?, search.forms.at_most(Value::ZERO, ours, meter)?]));
+                    entry.insert((
+                        ours,
+                        [
+                            !search.forms.at_most(ours, Value::ZERO, meter)?,
+                            search.forms.at_most(Value::ZERO, ours, meter)?,
+                        ],
+                    ));
                 }
                 let (slack, wins) = won[&value];
-                for strict in [true, false].into_iter().filter(|&strict| wins[1] || opens && wins[0] && !strict) {
-                    if first[end][usize::from(strict)].is_some() || (end, strict) == (length, false) {
+                for strict in [true, false]
+                    .into_iter()
+                    .filter(|&strict| wins[1] || opens && wins[0] && !strict)
+                {
+                    if first[end][usize::from(strict)].is_some() || (end, strict) == (length, false)
+                    {
                         let link = Link { width, slack, credit: 0, rest: Rest::Alone };
                         first[start][usize::from(strict || wins[0])].get_or_insert((link, strict));
                     }
@@ -197,8 +229,16 @@ impl Partition {
 
     /// The same, argued by a table and a count, if that can be done.
     fn counted(&self, search: &mut Search, grid: &Grid) -> Result<Option<Partition>, Error> {
-        let Some(sum) = search.switches(self.player, &self.counts())?.filter(|_| self.wins() == [true; 2]) else { return Ok(None) };
-        Ok(search.values(&self.pieces(grid))?.map(|table| Partition { sum, table: Some(table), ..self.clone() }))
+        let Some(sum) =
+            search.switches(self.player, &self.counts())?.filter(|_| self.wins() == [true; 2])
+        else {
+            return Ok(None);
+        };
+        Ok(search.values(&self.pieces(grid))?.map(|table| Partition {
+            sum,
+            table: Some(table),
+            ..self.clone()
+        }))
     }
 
     /// How many pieces have each value.
@@ -209,7 +249,11 @@ impl Partition {
 
     /// One piece of each kind.
     fn pieces(&self, grid: &Grid) -> Vec<Grid> {
-        let ends = self.chain.links.iter().scan(0, |end, link| Some(*end..*end + link.width).inspect(|own| *end = own.end));
+        let ends = self
+            .chain
+            .links
+            .iter()
+            .scan(0, |end, link| Some(*end..*end + link.width).inspect(|own| *end = own.end));
         ends.map(|lines| self.axis.slice(grid, lines)).unique().collect()
     }
 
@@ -271,22 +315,37 @@ impl Partition {
         for equal in pieces.chunk_by(|a, b| a == b) {
             let (width, value) = equal[0];
             let (kind, braces) = numbers.entry(equal[0]).or_insert_with(|| {
-                kinds.push(Pieces { width, count: 0, value: forms.braces(value).or_else(|| forms.notation(value)) });
+                kinds.push(Pieces {
+                    width,
+                    count: 0,
+                    value: forms.braces(value).or_else(|| forms.notation(value)),
+                });
                 (kinds.len() - 1, forms.braces(value).or_else(|| forms.notation(value)))
             });
             kinds[*kind].count += equal.len();
             runs.push(Pieces { width, count: equal.len(), value: braces.clone() });
         }
         let (player, axis) = (self.player, self.axis);
-        let (pieces, values) = (Reason::Pieces(kinds), self.table.clone().unwrap_or(Reason::ComputedValues));
+        let (pieces, values) =
+            (Reason::Pieces(kinds), self.table.clone().unwrap_or(Reason::ComputedValues));
         let strategy = [pieces.clone(), Reason::KeepsToPieces(player)].map(Step::new).into();
         let mut argument = vec![Step::new(Reason::MayCut(Some(player), axis.into()))];
         if let Some(opening) = &self.opening {
             let (_, [pieces, steps]) = opening.describe(forms);
-            argument.extend([Step::new(Reason::Starts(player)), pieces[0].clone()].into_iter().chain(steps.into_iter().skip(1)));
+            argument.extend(
+                [Step::new(Reason::Starts(player)), pieces[0].clone()]
+                    .into_iter()
+                    .chain(steps.into_iter().skip(1)),
+            );
         }
-        let again = self.opening.iter().flat_map(|_| [Reason::Starts(player.other()), pieces.clone()]);
-        let rest = again.chain([values, self.sum.clone()]).filter(|_| self.opening.is_none() || self.wins()[1]);
+        let again =
+            self.opening.iter().flat_map(|_| [Reason::Starts(player.other()), pieces.clone()]);
+        let sum = if let Reason::EachPieceWon(..) = self.sum {
+            Reason::EachPieceWon(player, self.opening.is_none())
+        } else {
+            self.sum.clone()
+        };
+        let rest = again.chain([values, sum]).filter(|_| self.opening.is_none() || self.wins()[1]);
         argument.extend(rest.map(Step::new));
         (Cut { player, axis, runs }, [strategy, argument])
     }

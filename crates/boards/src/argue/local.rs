@@ -43,7 +43,9 @@ fn first_sound(search: &mut Search, grid: &Grid) -> Result<Option<Pairing>, Erro
         match flaw(matcher, grid, &partners, meter)? {
             Some(cell) => flaws.push(cell),
             None => {
-                return Check { matcher, partners: &partners }.pairing(ruleset, grid, None, meter).map(Some);
+                return Check { matcher, partners: &partners }
+                    .pairing(ruleset, grid, None, meter)
+                    .map(Some);
             }
         }
     }
@@ -60,7 +62,9 @@ fn first_sound(search: &mut Search, grid: &Grid) -> Result<Option<Pairing>, Erro
                         && matches!(ruleset.board.standing(&next, meter.budget())?, Standing::Open)
                     {
                         let first: Play = plain::play(ruleset, Player::Left, rule, next);
-                        return Check { matcher, partners: &partners }.pairing(ruleset, grid, Some(first), meter).map(Some);
+                        return Check { matcher, partners: &partners }
+                            .pairing(ruleset, grid, Some(first), meter)
+                            .map(Some);
                     }
                 }
             }
@@ -130,7 +134,11 @@ pub(super) type Witness = [(usize, usize); 2];
 
 impl Check<'_> {
     /// The cells of a placement, in order, each with its place on the board.
-    pub fn laid(&self, stencil: usize, start: usize) -> impl Iterator<Item = (usize, &Cell)> + Clone {
+    pub fn laid(
+        &self,
+        stencil: usize,
+        start: usize,
+    ) -> impl Iterator<Item = (usize, &Cell)> + Clone {
         let cells = self.matcher.stencils[stencil].cells.iter();
         cells.map(move |cell| (start + self.matcher.offset(cell), cell))
     }
@@ -158,7 +166,13 @@ impl Check<'_> {
     }
 
     /// Condition 2.
-    pub fn is_safe(&self, stencil: usize, start: usize, meter: &Meter, note: &mut impl FnMut(Witness)) -> Result<bool, Error> {
+    pub fn is_safe(
+        &self,
+        stencil: usize,
+        start: usize,
+        meter: &Meter,
+        note: &mut impl FnMut(Witness),
+    ) -> Result<bool, Error> {
         let forbidden = self.matcher.rules.rewrites.len()..self.matcher.stencils.len();
         let writes = self.laid(stencil, start).filter_map(|(at, cell)| Some((at, cell.write?)));
         for (at, symbol) in writes.clone() {
@@ -179,9 +193,19 @@ impl Check<'_> {
                     }
                     known.retain(|cell| writes.clone().all(|write| write.0 != cell.0));
                     // The plainest reason is the pattern's own image.
-                    let image: Vec<_> = known.iter().copied().filter(|own| self.laid(pattern, origin).any(|cell| self.partners.0[cell.0] == own.0)).collect();
-                    let among = |cells: &[(usize, usize)]| forbidden.clone().find_map(|own| Some((own, self.occurs(own, cells)?)));
-                    let Some(earlier) = among(&image).or_else(|| among(&known)) else { return Ok(false) };
+                    let image: Vec<_> = known
+                        .iter()
+                        .copied()
+                        .filter(|own| {
+                            self.laid(pattern, origin).any(|cell| self.partners.0[cell.0] == own.0)
+                        })
+                        .collect();
+                    let among = |cells: &[(usize, usize)]| {
+                        forbidden.clone().find_map(|own| Some((own, self.occurs(own, cells)?)))
+                    };
+                    let Some(earlier) = among(&image).or_else(|| among(&known)) else {
+                        return Ok(false);
+                    };
                     note([(pattern, origin), earlier]);
                 }
             }

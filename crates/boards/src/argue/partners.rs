@@ -38,25 +38,37 @@ pub(super) const MIRRORS: [(Isometry, Naming); 5] = [
 ];
 
 impl Partners {
-    fn by(grid: &Grid, naming: Naming, partner: impl Fn(usize, usize) -> (usize, usize)) -> Partners {
+    fn by(
+        grid: &Grid,
+        naming: Naming,
+        partner: impl Fn(usize, usize) -> (usize, usize),
+    ) -> Partners {
         let cell = |at: usize| partner(at / grid.columns, at % grid.columns);
-        Partners((0..grid.cells.len()).map(cell).map(|(r, c)| r * grid.columns + c).collect(), naming)
+        Partners(
+            (0..grid.cells.len()).map(cell).map(|(r, c)| r * grid.columns + c).collect(),
+            naming,
+        )
     }
 
     /// The half turn and the reflections of the board.
     pub fn mirrors(grid: &Grid) -> impl Iterator<Item = Partners> {
         let size = (grid.rows, grid.columns);
         let turns = MIRRORS.into_iter().filter(move |own| own.0.is_involution(size));
-        turns.map(move |(turn, naming)| Partners::by(grid, naming, |row, column| turn.cell((row, column), size)))
+        turns.map(move |(turn, naming)| {
+            Partners::by(grid, naming, |row, column| turn.cell((row, column), size))
+        })
     }
 
     /// The mirrors, and then shifts and their combinations with reflections.
     pub fn regular(grid: &Grid) -> impl Iterator<Item = Partners> {
         let across = |columns| ways(grid.rows).into_iter().map(move |rows| [rows, columns]);
         let pairs = ways(grid.columns).into_iter().flat_map(across);
-        let shifts = pairs.filter(|pair| matches!(pair, [Lines::Blocks(_), _] | [_, Lines::Blocks(_)]));
+        let shifts =
+            pairs.filter(|pair| matches!(pair, [Lines::Blocks(_), _] | [_, Lines::Blocks(_)]));
         Partners::mirrors(grid).chain(shifts.map(|own| {
-            Partners::by(grid, Naming::Lines(own), |r, c| (partner(own[0], r, grid.rows), partner(own[1], c, grid.columns)))
+            Partners::by(grid, Naming::Lines(own), |r, c| {
+                (partner(own[0], r, grid.rows), partner(own[1], c, grid.columns))
+            })
         }))
     }
 
@@ -89,7 +101,11 @@ impl Partners {
 
 impl Pairing {
     pub(crate) fn strategy(&self) -> Step {
-        Step::new(Reason::Pairing { opens: self.first_move.is_some(), takes_wins: self.takes_wins, naming: self.naming })
+        Step::new(Reason::Pairing {
+            opens: self.first_move.is_some(),
+            takes_wins: self.takes_wins,
+            naming: self.naming,
+        })
     }
 
     /// Why the strategy wins.

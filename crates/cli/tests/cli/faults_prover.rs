@@ -30,21 +30,24 @@ fn no_sentence_gives_a_move_to_a_position_that_is_over() {
     for rules in [misere, "piles n\nnext wins if n == 0\nmove n - k for k in 1..3"] {
         let words = words(rules);
         assert!(words.contains("exactly when n % 4 == 1"), "{words}");
-        assert!(
-            words.contains("From a winning position, unless the game is over, this"),
-            "{words}"
-        );
-        assert!(words.contains("Every other position is finished or has a move into S"), "{words}");
+        assert!(words.contains("wins and the game is not over"), "{words}");
+        assert!(words.contains("there is a move into S, unless the game is over."), "{words}");
         assert!(!words.contains("runs out of moves"), "{words}");
     }
     let normal = words("piles n\nmove n - k for k in 1..3");
-    assert!(normal.contains("Every other position has a move into S"), "{normal}");
+    assert!(normal.contains("outside S there is a move into S."), "{normal}");
 }
 
 #[test]
 fn the_argument_keeps_the_brackets_of_the_rules() {
-    let words = words("piles n\nmove n - k for k in 1..3 if k == 1 or abs(-(n % 3)) == 1");
-    assert!(words.contains("1..3 and (k == 1 or abs(-(n % 3)) == 1)"), "{words}");
+    let words = Desk::new()
+        .run(0, &["solve", &crate::game("posted/two-vector-subtraction"), "--verbose"])
+        .out;
+    assert!(
+        words.contains("4x < 3y + 7 and ((x % 3 == 0 and 4x <= 3y) or (")
+            && words.contains("4x - 4 < 3y - 2 and (((x - 1)"),
+        "{words}"
+    );
 }
 
 #[test]

@@ -30,15 +30,26 @@ pub(crate) enum Function {
     /// The largest power of the base that divides a number; 1 for 0.
     LowestPower(i64),
     /// The largest power of `base` up to the argument over `below`; 1 if there is none.
-    TopPower { base: i64, below: i64 },
+    TopPower {
+        base: i64,
+        below: i64,
+    },
     /// Whether the argument over `below` is a power of `base`.
-    IsPower { base: i64, below: i64 },
+    IsPower {
+        base: i64,
+        below: i64,
+    },
     /// The smallest term of the Zeckendorf sum; 0 below 1.
     Zeckendorf,
     /// A member of the lower or the upper of two Beatty sequences that differ by `gap` times the index.
-    Beatty { gap: i64, is_upper: bool },
+    Beatty {
+        gap: i64,
+        is_upper: bool,
+    },
     /// The index at which one of those sequences has a natural number.
-    Index { gap: i64 },
+    Index {
+        gap: i64,
+    },
     /// The first argument modulo the second.
     Modulo,
     /// Whether the first argument divides the second.
@@ -83,7 +94,9 @@ impl Function {
             Function::Min => given.iter().copied().min(),
             Function::Max => given.iter().copied().max(),
             Function::Abs => Some(x.abs()),
-            Function::NimSum => given.iter().try_fold(0, |sum, &own| (own >= 0).then_some(sum ^ own)),
+            Function::NimSum => {
+                given.iter().try_fold(0, |sum, &own| (own >= 0).then_some(sum ^ own))
+            }
             Function::Valuation(base) => valuation(x, base),
             Function::LowestPower(base) => base.checked_pow(valuation(x, base)?.try_into().ok()?),
             Function::TopPower { base, below } => base.checked_pow((x / below).max(1).ilog(base)),
@@ -91,11 +104,17 @@ impl Function {
             Function::IsPower { base, below } => holds(Predicate::Power, x / below, base),
             Function::Zeckendorf => Some(zeckendorf(x)),
             Function::Beatty { .. } | Function::Index { .. } if x.abs() > 1 << 24 => None,
-            Function::Beatty { gap, is_upper } => Some(slope(gap)?.floor_times(x) + i64::from(is_upper) * gap * x),
+            Function::Beatty { gap, is_upper } => {
+                Some(slope(gap)?.floor_times(x) + i64::from(is_upper) * gap * x)
+            }
             Function::Index { gap } => {
                 let lower = slope(gap)?;
                 let index = lower.inverse().floor_times(x + 1);
-                Some(if lower.floor_times(index) == x { index } else { lower.plus(gap).inverse().floor_times(x + 1) })
+                Some(if lower.floor_times(index) == x {
+                    index
+                } else {
+                    lower.plus(gap).inverse().floor_times(x + 1)
+                })
             }
             Function::Modulo => x.checked_rem_euclid(given[1]),
             Function::Divides => Some(i64::from(given[1].checked_rem(x).unwrap_or(given[1]) == 0)),

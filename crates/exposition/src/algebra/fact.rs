@@ -66,19 +66,24 @@ impl Among {
 
     pub(crate) fn normal(&self) -> Normal {
         let (shift, mut modulus) = (self.form.constant, self.modulus);
-        let mut form = if modulus > 0 { self.form.reduced(modulus) } else { self.form.clone() }.bare();
+        let mut form =
+            if modulus > 0 { self.form.reduced(modulus) } else { self.form.clone() }.bare();
         if form.terms.is_empty() {
             return Normal::Truth(self.has(shift));
         }
         let common = form.content().gcd(&modulus);
         let shifted = self.values.iter().map(|value| value.saturating_sub(shift));
-        let values: Vec<i64> = shifted.filter(|own| own % common == 0).map(|own| own / common).collect();
+        let values: Vec<i64> =
+            shifted.filter(|own| own % common == 0).map(|own| own / common).collect();
         (form, modulus) = (form.map(|own| own / common), modulus / common);
         let unit = form.content() * if form.leads_upwards() { 1 } else { -1 };
         let factor = if modulus > 0 { inverse(unit, modulus).unwrap_or(1) } else { unit };
         form = form.map(|own| own / unit);
-        let own = Among::new(form, modulus, values.into_iter().map(|value| value.saturating_mul(factor)));
-        let repeats = |step: &i64| modulus % step == 0 && own.values.iter().all(|&value| own.has(value + step));
+        let own =
+            Among::new(form, modulus, values.into_iter().map(|value| value.saturating_mul(factor)));
+        let repeats = |step: &i64| {
+            modulus % step == 0 && own.values.iter().all(|&value| own.has(value + step))
+        };
         match own.values[..] {
             [] => Normal::Truth(false),
             [only] if modulus == 0 => Normal::Zero(own.form.plus(-only)),
@@ -124,7 +129,9 @@ impl Fact {
 
     pub(crate) fn normal(&self) -> Normal {
         match self {
-            Fact::Compare(left, Ge, right) | Fact::Compare(right, Le, left) => Normal::at_least(left - right),
+            Fact::Compare(left, Ge, right) | Fact::Compare(right, Le, left) => {
+                Normal::at_least(left - right)
+            }
             Fact::Compare(left, Gt, right) | Fact::Compare(right, Lt, left) => {
                 Normal::at_least((left - right).plus(-1))
             }
@@ -173,20 +180,35 @@ impl Normal {
     /// As a person would write it: with no term subtracted.
     pub(crate) fn tidy(&self) -> Fact {
         let (form, how, turned) = match self {
-            Normal::Truth(truth) => return Fact::Compare(Form::number(0), Eq, Form::number(i64::from(!truth))),
+            Normal::Truth(truth) => {
+                return Fact::Compare(Form::number(0), Eq, Form::number(i64::from(!truth)));
+            }
             Normal::Among(among) => return Fact::Among(among.clone()),
             Normal::AtLeast(form) => (form, Ge, Le),
             Normal::Zero(form) => (form, Eq, Eq),
             Normal::NonZero(form) => (form, Ne, Ne),
         };
-        let (above, below) = (form.bare().map(|own| own.max(0)), form.bare().map(|own| (-own).max(0)));
+        let (above, below) =
+            (form.bare().map(|own| own.max(0)), form.bare().map(|own| (-own).max(0)));
         let is_sided = !above.terms.is_empty() && !below.terms.is_empty();
         let (above, how, turned, below) = match form.constant {
             -1 if how == Ge && is_sided => (above, Gt, Lt, below),
-            constant if above.terms.is_empty() || is_sided && constant > 0 => (above.plus(constant), how, turned, below),
+            constant if above.terms.is_empty() || is_sided && constant > 0 => {
+                (above.plus(constant), how, turned, below)
+            }
             constant => (above, how, turned, below.plus(-constant)),
         };
-        let size = |side: &Form| (side.terms.is_empty(), side.terms.len() + usize::from(side.constant != 0), side.atoms().next());
-        if size(&below) < size(&above) { Fact::Compare(below, turned, above) } else { Fact::Compare(above, how, below) }
+        let size = |side: &Form| {
+            (
+                side.terms.is_empty(),
+                side.terms.len() + usize::from(side.constant != 0),
+                side.atoms().next(),
+            )
+        };
+        if size(&below) < size(&above) {
+            Fact::Compare(below, turned, above)
+        } else {
+            Fact::Compare(above, how, below)
+        }
     }
 }

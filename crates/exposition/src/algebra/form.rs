@@ -51,7 +51,8 @@ impl Form {
             x.saturating_mul(own).saturating_add(y.saturating_mul(theirs)).clamp(-1 << 62, 1 << 62)
         };
         let (mut terms, mut left, mut right) = (SmallVec::new(), &self.terms[..], &other.terms[..]);
-        while let Some(atom) = left.first().into_iter().chain(right.first()).map(|own| own.0).min() {
+        while let Some(atom) = left.first().into_iter().chain(right.first()).map(|own| own.0).min()
+        {
             let take = |side: &mut &[(AtomId, i64)]| match side.split_first() {
                 Some((&(first, factor), rest)) if first == atom => {
                     *side = rest;

@@ -44,7 +44,9 @@ impl Formula {
     }
 
     fn joined(is_all: bool, parts: impl IntoIterator<Item = Formula>) -> Formula {
-        let flat = parts.into_iter().flat_map(|part| if is_all { part.conjuncts() } else { part.disjuncts() });
+        let flat = parts
+            .into_iter()
+            .flat_map(|part| if is_all { part.conjuncts() } else { part.disjuncts() });
         let mut kept: Vec<Formula> = flat.unique().collect();
         match kept.len() {
             _ if kept.iter().any(|part| part.is(!is_all)) => Formula::truth(!is_all),
@@ -91,7 +93,9 @@ impl Formula {
     pub(crate) fn facts(&self) -> Vec<FactId> {
         match self {
             Formula::Fact(fact) => vec![*fact],
-            Formula::All(parts) | Formula::Any(parts) => parts.iter().flat_map(Formula::facts).collect(),
+            Formula::All(parts) | Formula::Any(parts) => {
+                parts.iter().flat_map(Formula::facts).collect()
+            }
         }
     }
 
@@ -99,7 +103,9 @@ impl Formula {
     pub(crate) fn terms(&self, most: usize) -> Vec<Vec<FactId>> {
         match self {
             Formula::Fact(fact) => vec![vec![*fact]],
-            Formula::Any(parts) => parts.iter().flat_map(|part| part.terms(most)).take(most).collect(),
+            Formula::Any(parts) => {
+                parts.iter().flat_map(|part| part.terms(most)).take(most).collect()
+            }
             Formula::All(parts) => parts.iter().fold(vec![Vec::new()], |terms, part| {
                 let pairs = terms.iter().cartesian_product(part.terms(most));
                 pairs.map(|(before, more)| [&before[..], &more].concat()).take(most).collect()
@@ -125,7 +131,16 @@ pub(crate) struct Algebra<'a> {
 impl<'a> Algebra<'a> {
     pub(crate) fn new(meter: &'a Meter<'a>) -> Algebra<'a> {
         let (atoms, atom_numbers, facts, fact_numbers, clashes, tacit) = Default::default();
-        Algebra { meter, atoms, atom_numbers, facts, fact_numbers, clashes, tacit, has_overflowed: false }
+        Algebra {
+            meter,
+            atoms,
+            atom_numbers,
+            facts,
+            fact_numbers,
+            clashes,
+            tacit,
+            has_overflowed: false,
+        }
     }
 
     pub(crate) fn atom(&self, atom: AtomId) -> &Atom {
@@ -176,7 +191,8 @@ impl<'a> Algebra<'a> {
             Function::Divides if given[0] == given[1] => return Form::number(1),
             _ => {}
         }
-        if given.len() == 1 && matches!(function, Function::Min | Function::Max | Function::NimSum) {
+        if given.len() == 1 && matches!(function, Function::Min | Function::Max | Function::NimSum)
+        {
             return given.swap_remove(0);
         }
         let numbers: Option<Vec<i64>> = given.iter().map(Form::as_number).collect();
@@ -192,9 +208,11 @@ impl<'a> Algebra<'a> {
 
     /// The terms of a nim-sum, with inner ones opened and pairs cancelled.
     fn nim_terms(&self, given: Vec<Form>) -> Vec<Form> {
-        let opened = given.into_iter().flat_map(|form| match form.as_atom().and_then(|atom| self.applied(atom)) {
-            Some((Function::NimSum, inner)) => inner.to_vec(),
-            _ => vec![form],
+        let opened = given.into_iter().flat_map(|form| {
+            match form.as_atom().and_then(|atom| self.applied(atom)) {
+                Some((Function::NimSum, inner)) => inner.to_vec(),
+                _ => vec![form],
+            }
         });
         let counted = opened.filter(|form| *form != Form::default()).sorted().dedup_with_count();
         counted.filter(|own| own.0 % 2 == 1).map(|own| own.1).collect()
@@ -220,7 +238,11 @@ impl<'a> Algebra<'a> {
             fact = Fact::Among(if holds { multiples } else { multiples.others() });
         }
         let fact = self.id(fact);
-        if let Normal::Truth(truth) = self.normal(fact) { Formula::truth(*truth) } else { Formula::Fact(fact) }
+        if let Normal::Truth(truth) = self.normal(fact) {
+            Formula::truth(*truth)
+        } else {
+            Formula::Fact(fact)
+        }
     }
 
     /// The predicate that a fact asserts or denies, if that is all that it does.
@@ -229,7 +251,8 @@ impl<'a> Algebra<'a> {
         self.applied(atom).filter(|own| own.0.is_predicate())?;
         let normal = fact.normal();
         let form = normal.form()?;
-        let [no, yes] = [0, 1].map(|value| normal.accepts(form.coefficient(atom) * value + form.constant));
+        let [no, yes] =
+            [0, 1].map(|value| normal.accepts(form.coefficient(atom) * value + form.constant));
         (no != yes).then_some((atom, yes))
     }
 
@@ -259,8 +282,12 @@ impl<'a> Algebra<'a> {
                     self.not(&Formula::Any(each))
                 }
             },
-            Formula::All(parts) => Formula::any(parts.iter().map(|part| self.not(part)).collect_vec()),
-            Formula::Any(parts) => Formula::all(parts.iter().map(|part| self.not(part)).collect_vec()),
+            Formula::All(parts) => {
+                Formula::any(parts.iter().map(|part| self.not(part)).collect_vec())
+            }
+            Formula::Any(parts) => {
+                Formula::all(parts.iter().map(|part| self.not(part)).collect_vec())
+            }
         }
     }
 
@@ -299,7 +326,9 @@ impl<'a> Algebra<'a> {
     /// The same residue, with `x` for a multiple of `x % m` wherever that makes no difference.
     fn without_remainders(&self, form: Form, modulus: i64) -> Form {
         let plain = |sum: Form, &(atom, factor): &(AtomId, i64)| match self.applied(atom) {
-            Some((&Function::Remainder(own), given)) if modulus > 0 && factor.saturating_mul(own) % modulus == 0 => {
+            Some((&Function::Remainder(own), given))
+                if modulus > 0 && factor.saturating_mul(own) % modulus == 0 =>
+            {
                 sum.without(atom).mixed(1, &given[0], factor).reduced(modulus)
             }
             _ => sum,
@@ -311,18 +340,27 @@ impl<'a> Algebra<'a> {
         match formula {
             Formula::Fact(fact) => {
                 let fact = match self.fact(*fact).clone() {
-                    Fact::Compare(left, how, right) => {
-                        Fact::Compare(self.form_with(&left, values), how, self.form_with(&right, values))
-                    }
+                    Fact::Compare(left, how, right) => Fact::Compare(
+                        self.form_with(&left, values),
+                        how,
+                        self.form_with(&right, values),
+                    ),
                     Fact::Among(among) => {
                         let form = self.form_with(&among.form, values);
-                        Fact::Among(Among { form: self.without_remainders(form, among.modulus), ..among })
+                        Fact::Among(Among {
+                            form: self.without_remainders(form, among.modulus),
+                            ..among
+                        })
                     }
                 };
                 self.state(fact)
             }
-            Formula::All(parts) => Formula::all(parts.iter().map(|part| self.with(part, values)).collect_vec()),
-            Formula::Any(parts) => Formula::any(parts.iter().map(|part| self.with(part, values)).collect_vec()),
+            Formula::All(parts) => {
+                Formula::all(parts.iter().map(|part| self.with(part, values)).collect_vec())
+            }
+            Formula::Any(parts) => {
+                Formula::any(parts.iter().map(|part| self.with(part, values)).collect_vec())
+            }
         }
     }
 
@@ -332,7 +370,9 @@ impl<'a> Algebra<'a> {
         while let Some(atom) = waiting.pop() {
             if !all.contains(&atom) {
                 all.push(atom);
-                waiting.extend(self.applied(atom).into_iter().flat_map(|own| own.1).flat_map(Form::atoms));
+                waiting.extend(
+                    self.applied(atom).into_iter().flat_map(|own| own.1).flat_map(Form::atoms),
+                );
             }
         }
         all.sort_unstable();
@@ -345,7 +385,10 @@ impl<'a> Algebra<'a> {
 
     /// Whether a variable occurs in a form, at any depth.
     pub(crate) fn depends(&self, form: &Form, variable: AtomId) -> bool {
-        let is_inside = |atom| self.applied(atom).is_some_and(|own| own.1.iter().any(|own| self.depends(own, variable)));
+        let is_inside = |atom| {
+            self.applied(atom)
+                .is_some_and(|own| own.1.iter().any(|own| self.depends(own, variable)))
+        };
         form.atoms().any(|atom| atom == variable || is_inside(atom))
     }
 
@@ -358,7 +401,9 @@ impl<'a> Algebra<'a> {
                 own + given.iter().map(|own| self.form_length(own)).sum::<usize>()
             }
         };
-        (form.atoms().map(|own| 1 + atom(own)).sum::<usize>() + 2 * usize::from(form.constant != 0)).max(2) - 1
+        (form.atoms().map(|own| 1 + atom(own)).sum::<usize>() + 2 * usize::from(form.constant != 0))
+            .max(2)
+            - 1
     }
 
     /// The same for a fact.
@@ -368,13 +413,17 @@ impl<'a> Algebra<'a> {
             Fact::Compare(..) => sides + 1,
             Fact::Among(Among { modulus: 2, .. }) => sides + 2,
             Fact::Among(Among { modulus, values, .. }) => {
-                let others = usize::try_from(*modulus).ok().and_then(|own| own.checked_sub(values.len()));
+                let others =
+                    usize::try_from(*modulus).ok().and_then(|own| own.checked_sub(values.len()));
                 sides + 3 + values.len().min(others.unwrap_or(usize::MAX))
             }
         }
     }
 
     pub(crate) fn lengths(&self, facts: &[FactId]) -> usize {
-        facts.iter().map(|fact| if self.tacit.contains(fact) { 1 } else { 1 + self.length(*fact) }).sum()
+        facts
+            .iter()
+            .map(|fact| if self.tacit.contains(fact) { 1 } else { 1 + self.length(*fact) })
+            .sum()
     }
 }

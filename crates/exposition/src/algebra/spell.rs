@@ -58,7 +58,9 @@ impl Spelling<'_> {
 
     /// What an atom means, whether or not it has a slot.
     pub(crate) fn written_out(&self, atom: AtomId) -> Expr {
-        let Some((function, given)) = self.algebra.applied(atom) else { return Expr::Var(self.scope) };
+        let Some((function, given)) = self.algebra.applied(atom) else {
+            return Expr::Var(self.scope);
+        };
         let given = self.forms(given);
         let x = || given[0].clone();
         let floor = |x: Expr| Expr::call(rules::Function::Floor, [x]);
@@ -75,10 +77,16 @@ impl Spelling<'_> {
             Function::LowestPower(base) => Expr::Pow(Box::new(base.into()), valuation(base).into()),
             Function::TopPower { base, below } => {
                 let whole = if below == 1 { x() } else { floor(x() / below) };
-                spell_parsed(&format!("{base}^(len(digits(max(x, 1), {base})) - 1)"), whole, self.scope)
+                spell_parsed(
+                    &format!("{base}^(len(digits(max(x, 1), {base})) - 1)"),
+                    whole,
+                    self.scope,
+                )
             }
             Function::Zeckendorf => spell_parsed(ZECKENDORF, x(), self.scope),
-            Function::Beatty { gap, is_upper } => floor(x() * slopes(gap)[usize::from(is_upper)].clone()),
+            Function::Beatty { gap, is_upper } => {
+                floor(x() * slopes(gap)[usize::from(is_upper)].clone())
+            }
             Function::Index { gap } => {
                 let [lower, upper] = slopes(gap);
                 let index = |slope: &Expr| floor((x() + 1).collected() / slope.clone());
@@ -97,8 +105,12 @@ impl Spelling<'_> {
         let (function, given) = self.algebra.applied(atom)?;
         let mut given = self.forms(given);
         Some(match *function {
-            Function::IsPower { base, below: 1 } => Cond::Test(Predicate::Power, vec![given.swap_remove(0), base.into()]),
-            Function::IsPower { base, below } => Cond::Test(Predicate::Power, vec![given.swap_remove(0) / below, base.into()]),
+            Function::IsPower { base, below: 1 } => {
+                Cond::Test(Predicate::Power, vec![given.swap_remove(0), base.into()])
+            }
+            Function::IsPower { base, below } => {
+                Cond::Test(Predicate::Power, vec![given.swap_remove(0) / below, base.into()])
+            }
             Function::Divides => Cond::Test(Predicate::Divides, given),
             _ => Cond::Test(Predicate::Prime, given),
         })
@@ -130,8 +142,14 @@ impl Spelling<'_> {
         match fact {
             Fact::Among(among) => self.among(among),
             Fact::Compare(left, how, right) => match (self.form(left), how, right.as_number()) {
-                (Expr::If(test, yes, no), Ge | Lt, Some(1)) if (&*yes, &*no) == (&1.into(), &0.into()) => {
-                    if *how == Ge { *test } else { !*test }
+                (Expr::If(test, yes, no), Ge | Lt, Some(1))
+                    if (&*yes, &*no) == (&1.into(), &0.into()) =>
+                {
+                    if *how == Ge {
+                        *test
+                    } else {
+                        !*test
+                    }
                 }
                 (left, ..) => left.is(*how, self.form(right)),
             },
@@ -143,12 +161,21 @@ impl Spelling<'_> {
         let mut conds: Vec<Cond> = Vec::new();
         for cond in facts.iter().map(|&fact| self.fact(fact)).unique() {
             let chain = |low: &Cond, high: &Cond| match (low, high) {
-                (Cond::Compare(how @ (Ge | Gt), x, least), Cond::Compare(Le | Lt, y, _)) if x == y && !matches!(x, Expr::Int(_)) => {
-                    Some(Cond::And(vec![least.clone().is(if *how == Ge { Le } else { Lt }, x.clone()), high.clone()]))
+                (Cond::Compare(how @ (Ge | Gt), x, least), Cond::Compare(Le | Lt, y, _))
+                    if x == y && !matches!(x, Expr::Int(_)) =>
+                {
+                    Some(Cond::And(vec![
+                        least.clone().is(if *how == Ge { Le } else { Lt }, x.clone()),
+                        high.clone(),
+                    ]))
                 }
                 _ => None,
             };
-            match conds.iter().enumerate().find_map(|(at, own)| Some((at, chain(own, &cond).or(chain(&cond, own))?))) {
+            match conds
+                .iter()
+                .enumerate()
+                .find_map(|(at, own)| Some((at, chain(own, &cond).or(chain(&cond, own))?)))
+            {
                 Some((at, both)) => conds[at] = both,
                 None => conds.push(cond),
             }

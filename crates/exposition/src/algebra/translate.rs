@@ -59,8 +59,16 @@ impl Algebra<'_> {
         self.meter.spend(200).ok()?;
         self.known(expr, slots).or_else(|| {
             let is_whole = match expr {
-                Expr::Call(function, _) => !matches!(function, rules::Function::Sqrt | rules::Function::Min | rules::Function::Max | rules::Function::Abs),
-                Expr::Mul(x, y) | Expr::Pow(x, y) => self.whole(x, slots).and(self.whole(y, slots)).is_some(),
+                Expr::Call(function, _) => !matches!(
+                    function,
+                    rules::Function::Sqrt
+                        | rules::Function::Min
+                        | rules::Function::Max
+                        | rules::Function::Abs
+                ),
+                Expr::Mul(x, y) | Expr::Pow(x, y) => {
+                    self.whole(x, slots).and(self.whole(y, slots)).is_some()
+                }
                 Expr::If(_, x, y) => self.whole(x, slots).and(self.whole(y, slots)).is_some(),
                 _ => matches!(expr, Expr::Apply(..)),
             };
@@ -70,7 +78,8 @@ impl Algebra<'_> {
 
     fn opaque(&mut self, expr: &Expr, slots: &[Ratio]) -> Option<Form> {
         let used = (0..slots.len()).filter(|&slot| expr.uses(slot)).collect_vec();
-        let places = (0..slots.len()).map(|slot| Expr::Var(used.partition_point(|&own| own < slot)));
+        let places =
+            (0..slots.len()).map(|slot| Expr::Var(used.partition_point(|&own| own < slot)));
         let template = expr.substitute(&places.collect_vec(), used.len());
         let given = used.iter().map(|&slot| slots[slot].clone().whole()).collect::<Option<_>>()?;
         Some(self.apply(Function::Opaque(Rc::new(template)), given))
@@ -88,10 +97,14 @@ impl Algebra<'_> {
             }
             Expr::Mul(x, y) => {
                 let (x, y) = two(x, y)?;
-                let product = x.0.as_number().map(|own| y.0.times(own)).or(y.0.as_number().map(|own| x.0.times(own)));
+                let product =
+                    x.0.as_number()
+                        .map(|own| y.0.times(own))
+                        .or(y.0.as_number().map(|own| x.0.times(own)));
                 Ratio::new(product?, x.1 * y.1)
             }
-            Expr::Div(x, y) => two(x, y).and_then(|(x, y)| Ratio::new(x.0.times(y.1), x.1.checked_mul(y.0.as_number()?)?)),
+            Expr::Div(x, y) => two(x, y)
+                .and_then(|(x, y)| Ratio::new(x.0.times(y.1), x.1.checked_mul(y.0.as_number()?)?)),
             Expr::Mod(x, y) => {
                 let (x, y) = two(x, y)?;
                 Some(self.apply(Function::Modulo, vec![x.whole()?, y.whole()?]).into())
@@ -99,7 +112,11 @@ impl Algebra<'_> {
             Expr::Pow(base, exponent) => {
                 let (base, exponent) = (self.base(base, slots)?, self.whole(exponent, slots)?);
                 let atom = exponent.bare().as_atom()?;
-                let given = self.applied(atom).filter(|own| *own.0 == Function::Valuation(base))?.1.to_vec();
+                let given = self
+                    .applied(atom)
+                    .filter(|own| *own.0 == Function::Valuation(base))?
+                    .1
+                    .to_vec();
                 let factor = base.checked_pow(exponent.constant.try_into().ok()?)?;
                 Ratio::new(self.apply(Function::LowestPower(base), given).times(factor), 1)
             }
@@ -119,7 +136,10 @@ impl Algebra<'_> {
             rules::Function::Min => (Function::Min, self.wholes(given, slots)?),
             rules::Function::Max => (Function::Max, self.wholes(given, slots)?),
             rules::Function::Xor => (Function::NimSum, self.wholes(given, slots)?),
-            rules::Function::Valuation => (Function::Valuation(self.base(&given[1], slots)?), self.wholes(&given[..1], slots)?),
+            rules::Function::Valuation => (
+                Function::Valuation(self.base(&given[1], slots)?),
+                self.wholes(&given[..1], slots)?,
+            ),
             _ => return None,
         };
         Some(self.apply(function, given))
@@ -128,14 +148,22 @@ impl Algebra<'_> {
     /// A comparison, in which a lone `min`, `max`, `abs` or remainder is written out.
     fn related(&mut self, left: &Form, how: Comparison, right: &Form) -> Formula {
         let difference = left - right;
-        let inner = |term: &(usize, i64)| self.applied(term.0).map(|own| (term.0, term.1, own.0.clone(), own.1.to_vec()));
-        let Ok((atom, factor, function, mut given)) = difference.terms.iter().filter_map(inner).exactly_one() else {
+        let inner = |term: &(usize, i64)| {
+            self.applied(term.0).map(|own| (term.0, term.1, own.0.clone(), own.1.to_vec()))
+        };
+        let Ok((atom, factor, function, mut given)) =
+            difference.terms.iter().filter_map(inner).exactly_one()
+        else {
             return self.compare(left, how, right);
         };
         match function {
             Function::Remainder(modulus @ ..=LARGEST_MODULUS) if difference.terms.len() == 1 => {
                 let holds = |own: &i64| how.accepts((factor * own + difference.constant).cmp(&0));
-                return self.state(Fact::Among(Among::new(given.swap_remove(0), modulus, (0..modulus).filter(holds))));
+                return self.state(Fact::Among(Among::new(
+                    given.swap_remove(0),
+                    modulus,
+                    (0..modulus).filter(holds),
+                )));
             }
             Function::Abs => given.push(-&given[0]),
             Function::Min | Function::Max => {}
@@ -147,18 +175,32 @@ impl Algebra<'_> {
         let is_bounded_above = (factor > 0) == matches!(how, Le | Lt);
         let mut each = Vec::new();
         for value in given {
-            let [mut x, mut y] = [left, right].map(|side| self.form_with(side, &[(atom, value.clone())]));
+            let [mut x, mut y] =
+                [left, right].map(|side| self.form_with(side, &[(atom, value.clone())]));
             let mut how = how;
             if !x.leads_upwards() && y.terms.is_empty() {
-                how = [(Le, Ge), (Lt, Gt), (Ge, Le), (Gt, Lt)].into_iter().find(|own| own.0 == how).map_or(how, |own| own.1);
+                how = [(Le, Ge), (Lt, Gt), (Ge, Le), (Gt, Lt)]
+                    .into_iter()
+                    .find(|own| own.0 == how)
+                    .map_or(how, |own| own.1);
                 (x, y) = (-&x, -&y);
             }
             each.push(self.compare(&x, how, &y));
         }
-        if is_bounded_above == (function != Function::Min) { Formula::all(each) } else { Formula::any(each) }
+        if is_bounded_above == (function != Function::Min) {
+            Formula::all(each)
+        } else {
+            Formula::any(each)
+        }
     }
 
-    fn comparison(&mut self, x: &Expr, how: Comparison, y: &Expr, slots: &[Ratio]) -> Option<Formula> {
+    fn comparison(
+        &mut self,
+        x: &Expr,
+        how: Comparison,
+        y: &Expr,
+        slots: &[Ratio],
+    ) -> Option<Formula> {
         let (x, y) = (self.ratio(x, slots)?, self.ratio(y, slots)?);
         let common = x.1.lcm(&y.1);
         Some(self.related(&x.0.times(common / x.1), how, &y.0.times(common / y.1)))
@@ -167,35 +209,56 @@ impl Algebra<'_> {
     /// That an integer is in a range.
     pub(crate) fn within(&mut self, x: &Expr, range: &Range, slots: &[Ratio]) -> Option<Formula> {
         let form = self.whole(x, slots)?;
-        let numbers: Option<Vec<i64>> = self.wholes(&range.exprs().into_iter().cloned().collect_vec(), slots).and_then(|all| all.iter().map(Form::as_number).collect());
+        let numbers: Option<Vec<i64>> = self
+            .wholes(&range.exprs().into_iter().cloned().collect_vec(), slots)
+            .and_then(|all| all.iter().map(Form::as_number).collect());
         let remainder = match form.as_atom().and_then(|atom| self.applied(atom)) {
-            Some((&Function::Remainder(modulus @ ..=LARGEST_MODULUS), given)) => Some((given[0].clone(), modulus)),
+            Some((&Function::Remainder(modulus @ ..=LARGEST_MODULUS), given)) => {
+                Some((given[0].clone(), modulus))
+            }
             _ => None,
         };
         Some(match (range, numbers, remainder) {
-            (Range::Set(_), Some(values), Some((inner, modulus))) => {
-                self.state(Fact::Among(Among::new(inner, modulus, (0..modulus).filter(|own| values.contains(own)))))
+            (Range::Set(_), Some(values), Some((inner, modulus))) => self.state(Fact::Among(
+                Among::new(inner, modulus, (0..modulus).filter(|own| values.contains(own))),
+            )),
+            (Range::Interval(..), Some(ends), Some((inner, modulus))) => self.state(Fact::Among(
+                Among::new(inner, modulus, ends[0].max(0)..=ends[1].min(modulus - 1)),
+            )),
+            (Range::Set(_), Some(values), None) if values.len() > 1 => {
+                self.state(Fact::Among(Among::new(form, 0, values)))
             }
-            (Range::Interval(..), Some(ends), Some((inner, modulus))) => {
-                self.state(Fact::Among(Among::new(inner, modulus, ends[0].max(0)..=ends[1].min(modulus - 1))))
-            }
-            (Range::Set(_), Some(values), None) if values.len() > 1 => self.state(Fact::Among(Among::new(form, 0, values))),
-            (Range::Set(all), ..) => Formula::any(all.iter().map(|own| self.comparison(x, Eq, own, slots)).collect::<Option<Vec<_>>>()?),
+            (Range::Set(all), ..) => Formula::any(
+                all.iter()
+                    .map(|own| self.comparison(x, Eq, own, slots))
+                    .collect::<Option<Vec<_>>>()?,
+            ),
             (Range::From(low), ..) => self.comparison(x, Ge, low, slots)?,
-            (Range::Interval(low, high), ..) => Formula::all([self.comparison(x, Ge, low, slots)?, self.comparison(x, Le, high, slots)?]),
+            (Range::Interval(low, high), ..) => Formula::all([
+                self.comparison(x, Ge, low, slots)?,
+                self.comparison(x, Le, high, slots)?,
+            ]),
         })
     }
 
     fn test(&mut self, predicate: Predicate, given: &[Expr], slots: &[Ratio]) -> Option<Formula> {
         let value = match predicate {
             Predicate::Even | Predicate::Odd => {
-                let (Ratio(form, below), residue) = (self.ratio(&given[0], slots)?, i64::from(predicate == Predicate::Odd));
-                return (below < 100).then(|| self.state(Fact::Among(Among::new(form, 2 * below, [residue * below]))));
+                let (Ratio(form, below), residue) =
+                    (self.ratio(&given[0], slots)?, i64::from(predicate == Predicate::Odd));
+                return (below < 100).then(|| {
+                    self.state(Fact::Among(Among::new(form, 2 * below, [residue * below])))
+                });
             }
-            Predicate::Divides => self.wholes(given, slots).map(|own| self.apply(Function::Divides, own))?,
-            Predicate::Prime => self.wholes(given, slots).map(|own| self.apply(Function::IsPrime, own))?,
+            Predicate::Divides => {
+                self.wholes(given, slots).map(|own| self.apply(Function::Divides, own))?
+            }
+            Predicate::Prime => {
+                self.wholes(given, slots).map(|own| self.apply(Function::IsPrime, own))?
+            }
             Predicate::Power => {
-                let (Ratio(form, below), base) = (self.ratio(&given[0], slots)?, self.base(&given[1], slots)?);
+                let (Ratio(form, below), base) =
+                    (self.ratio(&given[0], slots)?, self.base(&given[1], slots)?);
                 self.apply(Function::IsPower { base, below }, vec![form])
             }
             Predicate::Square | Predicate::Fibonacci => return None,
@@ -213,12 +276,17 @@ impl Algebra<'_> {
             }
             Range::From(_) => return None,
         };
-        values.into_iter().map(|value| self.formula(body, &[slots, &[value.into()]].concat())).collect()
+        values
+            .into_iter()
+            .map(|value| self.formula(body, &[slots, &[value.into()]].concat()))
+            .collect()
     }
 
     /// A condition, where slot `i` holds `slots[i]`.
     pub(crate) fn formula(&mut self, cond: &Cond, slots: &[Ratio]) -> Option<Formula> {
-        let mut each = |parts: &[Cond]| parts.iter().map(|part| self.formula(part, slots)).collect::<Option<Vec<_>>>();
+        let mut each = |parts: &[Cond]| {
+            parts.iter().map(|part| self.formula(part, slots)).collect::<Option<Vec<_>>>()
+        };
         let known = match cond {
             Cond::Bool(value) => Some(Formula::truth(*value)),
             Cond::And(parts) => return each(parts).map(Formula::all),
@@ -232,8 +300,12 @@ impl Algebra<'_> {
             Cond::Compare(how, x, y) => self.comparison(x, *how, y, slots),
             Cond::In(x, range) => self.within(x, range, slots),
             Cond::Test(predicate, given) => self.test(*predicate, given, slots),
-            Cond::Exists(own, body) if own.var == slots.len() => self.quantifier(&own.range, body, slots).map(Formula::any),
-            Cond::Forall(own, body) if own.var == slots.len() => self.quantifier(&own.range, body, slots).map(Formula::all),
+            Cond::Exists(own, body) if own.var == slots.len() => {
+                self.quantifier(&own.range, body, slots).map(Formula::any)
+            }
+            Cond::Forall(own, body) if own.var == slots.len() => {
+                self.quantifier(&own.range, body, slots).map(Formula::all)
+            }
             _ => None,
         };
         known.or_else(|| {
@@ -244,7 +316,10 @@ impl Algebra<'_> {
                 }
             });
             let indicator = Expr::If(cond.clone().into(), Box::new(1.into()), Box::new(0.into()));
-            is_bounded.then(|| self.opaque(&indicator, slots)).flatten().map(|own| self.at_least(&own, 1))
+            is_bounded
+                .then(|| self.opaque(&indicator, slots))
+                .flatten()
+                .map(|own| self.at_least(&own, 1))
         })
     }
 }

@@ -51,9 +51,16 @@ impl Algebra<'_> {
     pub(crate) fn merged(&mut self, facts: &[FactId]) -> Vec<FactId> {
         let mut kept: Vec<FactId> = Vec::new();
         for &fact in facts {
-            let (own, both) = (self.normal(fact), |x, y| sums::sharpened(x, y).filter(|_| !matches!((x, y), (Normal::AtLeast(_), Normal::Among(_)))));
+            let (own, both) = (self.normal(fact), |x, y| {
+                sums::sharpened(x, y)
+                    .filter(|_| !matches!((x, y), (Normal::AtLeast(_), Normal::Among(_))))
+            });
             let is_alike = |other: &Normal| !matches!((own, other), (Normal::Among(x), Normal::Among(y)) if x.modulus != y.modulus);
-            match kept.iter().enumerate().filter(|other| is_alike(self.normal(*other.1))).find_map(|(at, &other)| Some((at, both(self.normal(other), own).or(both(own, self.normal(other)))?))) {
+            match kept.iter().enumerate().filter(|other| is_alike(self.normal(*other.1))).find_map(
+                |(at, &other)| {
+                    Some((at, both(self.normal(other), own).or(both(own, self.normal(other)))?))
+                },
+            ) {
                 Some((at, both)) => kept[at] = self.id(both.tidy()),
                 None => kept.push(fact),
             }
@@ -96,7 +103,11 @@ impl Algebra<'_> {
     }
 
     /// The facts, less those that follow from the others and `known`. Long ones go first.
-    pub(crate) fn essential(&mut self, facts: &[FactId], known: &[FactId]) -> Result<Vec<FactId>, Stop> {
+    pub(crate) fn essential(
+        &mut self,
+        facts: &[FactId],
+        known: &[FactId],
+    ) -> Result<Vec<FactId>, Stop> {
         let mut kept = facts.iter().copied().unique().collect_vec();
         for fact in kept.clone().into_iter().sorted_by_key(|&own| self.length(own)).rev() {
             let others = kept.iter().copied().filter(|&own| own != fact).collect_vec();
@@ -108,7 +119,11 @@ impl Algebra<'_> {
     }
 
     /// Steps that end in a contradiction. If `last` is given, only the final step uses it.
-    pub(crate) fn clash(&mut self, facts: &[FactId], last: Option<FactId>) -> Result<Option<Rc<[Inference]>>, Stop> {
+    pub(crate) fn clash(
+        &mut self,
+        facts: &[FactId],
+        last: Option<FactId>,
+    ) -> Result<Option<Rc<[Inference]>>, Stop> {
         let key = facts.iter().copied().sorted().chain([last.unwrap_or(FactId::MAX)]).collect_vec();
         if let Some(known) = self.clashes.get(&key) {
             return Ok(known.clone());
@@ -132,13 +147,20 @@ impl Algebra<'_> {
         Ok(found)
     }
 
-    fn by_sums(&mut self, facts: &[FactId], last: Option<FactId>, work: &mut usize) -> Option<Vec<Inference>> {
+    fn by_sums(
+        &mut self,
+        facts: &[FactId],
+        last: Option<FactId>,
+        work: &mut usize,
+    ) -> Option<Vec<Inference>> {
         let all = last.into_iter().chain(facts.iter().copied()).collect_vec();
         let weights = all.iter().map(|&fact| 3 + self.lengths(&[fact])).collect_vec();
         let core = sums::core(&self.normals(&all), &weights, work)?;
         let mut core = sums::members(core).map(|at| all[at]).collect_vec();
         // The plainest fact is the one to contradict.
-        let plainest = core.iter().copied().min_by_key(|&fact| (Some(fact) != last, self.tacit.contains(&fact), self.length(fact)))?;
+        let plainest = core.iter().copied().min_by_key(|&fact| {
+            (Some(fact) != last, self.tacit.contains(&fact), self.length(fact))
+        })?;
         core.retain(|&fact| fact != plainest);
         let mut steps: Vec<Inference> = Vec::new();
         while core.len() > MOST_FACTS {
@@ -146,7 +168,9 @@ impl Algebra<'_> {
             core.retain(|own| !pair.contains(own));
             core.push(fact);
             let mut from = pair.to_vec();
-            if let Some(before) = steps.pop_if(|own| own.from.len() < MOST_FACTS && pair.contains(&own.gives[0])) {
+            if let Some(before) =
+                steps.pop_if(|own| own.from.len() < MOST_FACTS && pair.contains(&own.gives[0]))
+            {
                 from.retain(|&own| own != before.gives[0]);
                 from.splice(0..0, before.from);
             }
@@ -158,28 +182,49 @@ impl Algebra<'_> {
     }
 
     /// Two facts of a contradiction, and the shortest one that can take their place.
-    fn shortcut(&mut self, core: &[FactId], last: FactId, work: &mut usize) -> Option<([FactId; 2], FactId)> {
+    fn shortcut(
+        &mut self,
+        core: &[FactId],
+        last: FactId,
+        work: &mut usize,
+    ) -> Option<([FactId; 2], FactId)> {
         let mut options = Vec::new();
-        for (&first, &second) in core.iter().cartesian_product(core).filter(|pair| pair.0 != pair.1) {
+        for (&first, &second) in core.iter().cartesian_product(core).filter(|pair| pair.0 != pair.1)
+        {
             let (x, y) = (self.normal(first), self.normal(second));
-            let shared = x.form()?.atoms().filter(|&atom| y.form().is_some_and(|own| own.coefficient(atom) != 0));
+            let shared = x
+                .form()?
+                .atoms()
+                .filter(|&atom| y.form().is_some_and(|own| own.coefficient(atom) != 0));
             let sums = shared.filter_map(|atom| match (x, y) {
                 (_, Normal::Zero(zero)) => sums::substituted(x, zero, atom),
-                (Normal::AtLeast(x), Normal::AtLeast(y)) if first < second => sums::added(x, y, atom),
+                (Normal::AtLeast(x), Normal::AtLeast(y)) if first < second => {
+                    sums::added(x, y, atom)
+                }
                 _ => None,
             });
             options.extend(sums.chain(sums::sharpened(x, y)).map(|sum| ([first, second], sum)));
         }
         options.sort_by_key(|own| own.1.form().map(|form| form.terms.len()));
         let (pair, sum) = options.into_iter().find(|(pair, sum)| {
-            let rest = core.iter().chain([&last]).filter(|own| !pair.contains(own)).map(|&own| self.normal(own).clone());
+            let rest = core
+                .iter()
+                .chain([&last])
+                .filter(|own| !pair.contains(own))
+                .map(|&own| self.normal(own).clone());
             sums::is_contradictory(&rest.chain([sum.clone()]).collect_vec(), work)
         })?;
         Some((pair, self.id(sum.tidy())))
     }
 
     /// A quantity has none of the residues that a fact asks of it.
-    fn by_residues(&mut self, facts: &[FactId], last: Option<FactId>, knowns: &[residues::Known], work: &mut usize) -> Option<Vec<Inference>> {
+    fn by_residues(
+        &mut self,
+        facts: &[FactId],
+        last: Option<FactId>,
+        knowns: &[residues::Known],
+        work: &mut usize,
+    ) -> Option<Vec<Inference>> {
         let mut found = Vec::new();
         for &target in if last.is_some() { last.as_slice() } else { facts } {
             let Fact::Among(among) = self.fact(target).clone() else { continue };
@@ -199,20 +244,32 @@ impl Algebra<'_> {
     }
 
     /// Residues first, and then sums that they sharpen.
-    fn by_both(&mut self, facts: &[FactId], last: Option<FactId>, (knowns, moduli): (&[residues::Known], &[i64]), work: &mut usize) -> Option<Vec<Inference>> {
+    fn by_both(
+        &mut self,
+        facts: &[FactId],
+        last: Option<FactId>,
+        (knowns, moduli): (&[residues::Known], &[i64]),
+        work: &mut usize,
+    ) -> Option<Vec<Inference>> {
         let forms = residues::bounded(self, &[facts, last.as_slice()].concat());
         let mut derived: Vec<Inference> = Vec::new();
         for (form, &modulus) in forms.iter().cartesian_product(moduli) {
             let all = residues::derive(self, knowns, form, modulus, work);
-            let is_new = |own: &Inference| own.from.len() > 1 && own.from.iter().any(|&fact| matches!(self.normal(fact), Normal::Among(_)));
-            derived.extend(all.into_iter().filter(is_new).min_by_key(|own| match self.fact(own.gives[0]) {
-                Fact::Among(among) => (among.values.len(), own.from.len()),
-                Fact::Compare(..) => (1, 0),
+            let is_new = |own: &Inference| {
+                own.from.len() > 1
+                    && own.from.iter().any(|&fact| matches!(self.normal(fact), Normal::Among(_)))
+            };
+            derived.extend(all.into_iter().filter(is_new).min_by_key(|own| {
+                match self.fact(own.gives[0]) {
+                    Fact::Among(among) => (among.values.len(), own.from.len()),
+                    Fact::Compare(..) => (1, 0),
+                }
             }));
         }
         derived.retain(|own| !facts.contains(&own.gives[0]));
         derived.first()?;
-        let wider = facts.iter().copied().chain(derived.iter().map(|own| own.gives[0])).collect_vec();
+        let wider =
+            facts.iter().copied().chain(derived.iter().map(|own| own.gives[0])).collect_vec();
         let steps = self.by_sums(&wider, last, work)?;
         derived.retain(|own| steps.iter().any(|step| step.from.contains(&own.gives[0])));
         derived.extend(steps);
@@ -220,28 +277,40 @@ impl Algebra<'_> {
     }
 
     /// Steps that end in `goal`. There are none if it is one of the facts.
-    pub(crate) fn deduce(&mut self, facts: &[FactId], goal: FactId) -> Result<Option<Vec<Inference>>, Stop> {
+    pub(crate) fn deduce(
+        &mut self,
+        facts: &[FactId],
+        goal: FactId,
+    ) -> Result<Option<Vec<Inference>>, Stop> {
         if facts.contains(&goal) {
             return Ok(Some(Vec::new()));
-        } else if let Some(&same) = facts.iter().find(|&&fact| self.normal(fact) == self.normal(goal)) {
+        } else if let Some(&same) =
+            facts.iter().find(|&&fact| self.normal(fact) == self.normal(goal))
+        {
             return Ok(Some(vec![Inference::sum(vec![same], Some(goal))]));
         }
         let Some(denial) = self.denial(goal) else {
             let values = self.each_value(goal);
-            let Some((mut steps, value)) = self.establish(facts, &Formula::Any(values))? else { return Ok(None) };
+            let Some((mut steps, value)) = self.establish(facts, &Formula::Any(values))? else {
+                return Ok(None);
+            };
             steps.push(Inference::sum(value, Some(goal)));
             return Ok(Some(steps));
         };
         if let Some(steps) = self.clash(facts, Some(denial))? {
             let mut steps = steps.to_vec();
-            let Some(mut last) = steps.pop_if(|own| own.from.last() == Some(&denial)) else { return Ok(None) };
+            let Some(mut last) = steps.pop_if(|own| own.from.last() == Some(&denial)) else {
+                return Ok(None);
+            };
             last.from.pop();
             if last.from != [goal] {
                 steps.push(Inference::sum(last.from, Some(goal)));
             }
             return Ok(Some(steps));
         }
-        let Fact::Compare(left, Comparison::Eq, right) = self.fact(goal).clone() else { return Ok(None) };
+        let Fact::Compare(left, Comparison::Eq, right) = self.fact(goal).clone() else {
+            return Ok(None);
+        };
         let sides = [Comparison::Ge, Comparison::Le].map(|how| self.compare(&left, how, &right));
         Ok(self.establish(facts, &Formula::all(sides))?.map(|(mut steps, both)| {
             steps.push(Inference::sum(both, Some(goal)));
@@ -250,11 +319,19 @@ impl Algebra<'_> {
     }
 
     /// Steps that show a formula, and the facts in it that make it true.
-    pub(crate) fn establish(&mut self, facts: &[FactId], goal: &Formula) -> Result<Option<(Vec<Inference>, Vec<FactId>)>, Stop> {
+    pub(crate) fn establish(
+        &mut self,
+        facts: &[FactId],
+        goal: &Formula,
+    ) -> Result<Option<(Vec<Inference>, Vec<FactId>)>, Stop> {
         match goal {
             Formula::Fact(fact) => Ok(self.deduce(facts, *fact)?.map(|steps| (steps, vec![*fact]))),
             Formula::Any(parts) => {
-                let found = parts.iter().map(|part| self.establish(facts, part)).collect::<Result<Vec<_>, Stop>>()?;
+                let found = parts.iter().map(|part| self.establish(facts, part)).collect::<Result<
+                    Vec<_>,
+                    Stop,
+                >>(
+                )?;
                 Ok(found.into_iter().flatten().min_by_key(|own| self.cost(&own.0)))
             }
             Formula::All(parts) => {
@@ -275,13 +352,19 @@ impl Algebra<'_> {
         let Some((&last, others)) = from.split_last() else { return Ok(None) };
         let Some(denial) = self.denial(last) else { return Ok(None) };
         let (normal, mut best) = (self.normal(denial).clone(), self.tidy(denial));
-        let Some(form) = normal.form().filter(|_| !matches!(normal, Normal::Zero(_))) else { return Ok(Some(best)) };
+        let Some(form) = normal.form().filter(|_| !matches!(normal, Normal::Zero(_))) else {
+            return Ok(Some(best));
+        };
         let mut options = match self.fact(denial) {
-            Fact::Among(among) if among.values.len() <= 12 => self.each_value(denial).iter().filter_map(Formula::as_fact).collect(),
+            Fact::Among(among) if among.values.len() <= 12 => {
+                self.each_value(denial).iter().filter_map(Formula::as_fact).collect()
+            }
             Fact::Among(_) => Vec::new(),
             Fact::Compare(..) => {
                 let values = (-6..=6).filter(|&value| normal.accepts(value));
-                values.map(|value| self.id(Normal::zero(form.plus(-value), true).tidy())).collect_vec()
+                values
+                    .map(|value| self.id(Normal::zero(form.plus(-value), true).tidy()))
+                    .collect_vec()
             }
         };
         options.retain(|&own| own != best);

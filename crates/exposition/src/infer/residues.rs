@@ -33,7 +33,9 @@ pub(super) fn knowns(algebra: &Algebra<'_>, facts: &[FactId]) -> Vec<Known> {
         let mut add = |among: Among, from: Vec<FactId>| all.push(Known { among, from });
         match (algebra.normal(fact), algebra.fact(fact)) {
             (Normal::Zero(form), _) => add(Among::new(form.clone(), 0, [0]), vec![fact]),
-            (Normal::Among(own), Fact::Among(shown)) if own.modulus == shown.modulus && own.sign_of(&shown.form).is_some() => {
+            (Normal::Among(own), Fact::Among(shown))
+                if own.modulus == shown.modulus && own.sign_of(&shown.form).is_some() =>
+            {
                 add(shown.clone(), vec![fact]);
             }
             (Normal::Among(among), _) => add(among.clone(), vec![fact]),
@@ -42,7 +44,10 @@ pub(super) fn knowns(algebra: &Algebra<'_>, facts: &[FactId]) -> Vec<Known> {
                     if let Normal::AtLeast(high) = algebra.normal(other)
                         && let Some(0..12) = (low + high).as_number()
                     {
-                        add(Among::new(low.bare(), 0, -low.constant..=high.constant), vec![fact, other]);
+                        add(
+                            Among::new(low.bare(), 0, -low.constant..=high.constant),
+                            vec![fact, other],
+                        );
                     }
                 }
             }
@@ -53,7 +58,11 @@ pub(super) fn knowns(algebra: &Algebra<'_>, facts: &[FactId]) -> Vec<Known> {
     for (first, second) in (0..all.len()).cartesian_product(0..all.len()) {
         let bare = |own: &Known| {
             let Among { form, modulus, values } = &own.among;
-            Normal::Among(Among::new(form.bare(), *modulus, values.iter().map(|value| value - form.constant)))
+            Normal::Among(Among::new(
+                form.bare(),
+                *modulus,
+                values.iter().map(|value| value - form.constant),
+            ))
         };
         if all[first].among.values.len() > 1
             && let Some(Normal::Among(among)) = sharpened(&bare(&all[first]), &bare(&all[second]))
@@ -80,15 +89,19 @@ fn listed(among: &Among, factor: i64, modulus: i64) -> Option<Among> {
         return Some(among.clone());
     }
     let wider = among.modulus.lcm(&needed);
-    (wider <= MOST_ENTRIES as i64).then(|| Among::new(among.form.clone(), wider, (0..wider).filter(|&own| among.has(own))))
+    (wider <= MOST_ENTRIES as i64)
+        .then(|| Among::new(among.form.clone(), wider, (0..wider).filter(|&own| among.has(own))))
 }
 
 impl Search<'_> {
     fn extend(&mut self, rest: &Form, entries: usize) {
         let (rest, modulus) = (rest.reduced(self.modulus), self.modulus);
         self.work += 100;
-        let holders = |atom| self.knowns.iter().filter(move |own| own.among.form.coefficient(atom) % modulus != 0);
-        let Some(&(atom, wanted)) = rest.terms.iter().min_by_key(|term| holders(term.0).count()) else {
+        let holders = |atom| {
+            self.knowns.iter().filter(move |own| own.among.form.coefficient(atom) % modulus != 0)
+        };
+        let Some(&(atom, wanted)) = rest.terms.iter().min_by_key(|term| holders(term.0).count())
+        else {
             return self.found.push((self.chosen.clone(), rest.constant));
         };
         let free = Known { among: Among::new(Form::atom(atom), 1, [0]), from: Vec::new() };
@@ -97,13 +110,24 @@ impl Search<'_> {
             let own = known.among.form.coefficient(atom);
             let common = own.gcd(&modulus);
             let is_used = self.chosen.iter().any(|own| own.0.among.form == known.among.form);
-            if is_used || wanted % common != 0 || facts + known.from.len() > MOST_FACTS || self.chosen.len() > MOST_FACTS || self.work > 30_000 {
+            if is_used
+                || wanted % common != 0
+                || facts + known.from.len() > MOST_FACTS
+                || self.chosen.len() > MOST_FACTS
+                || self.work > 30_000
+            {
                 continue;
             }
-            let Some(factor) = inverse(own / common, modulus / common).map(|own| own * (wanted / common)) else { continue };
+            let Some(factor) =
+                inverse(own / common, modulus / common).map(|own| own * (wanted / common))
+            else {
+                continue;
+            };
             let Some(among) = listed(&known.among, factor, modulus) else { continue };
             let count = among.values.len();
-            if entries * count <= MOST_ENTRIES && (among.modulus != modulus || count as i64 != modulus) {
+            if entries * count <= MOST_ENTRIES
+                && (among.modulus != modulus || count as i64 != modulus)
+            {
                 let rest = rest.mixed(1, &among.form, -factor);
                 self.chosen.push((Known { among, from: known.from.clone() }, factor));
                 self.extend(&rest, entries * count);
@@ -114,7 +138,13 @@ impl Search<'_> {
 }
 
 /// What the known forms say of `form` modulo `modulus`, in each way that was found.
-pub(super) fn derive(algebra: &mut Algebra<'_>, knowns: &[Known], form: &Form, modulus: i64, work: &mut usize) -> Vec<Inference> {
+pub(super) fn derive(
+    algebra: &mut Algebra<'_>,
+    knowns: &[Known],
+    form: &Form,
+    modulus: i64,
+    work: &mut usize,
+) -> Vec<Inference> {
     let mut search = Search { knowns, modulus, chosen: Vec::new(), found: Vec::new(), work: 0 };
     search.extend(form, 1);
     *work += search.work;
@@ -122,13 +152,25 @@ pub(super) fn derive(algebra: &mut Algebra<'_>, knowns: &[Known], form: &Form, m
     for (sum, constant) in search.found {
         let entries = sum.iter().fold(vec![constant], |entries, (known, factor)| {
             let pairs = entries.iter().cartesian_product(known.among.values.iter());
-            pairs.map(|(entry, value)| (entry + factor * value.rem_euclid(modulus)).rem_euclid(modulus)).collect()
+            pairs
+                .map(|(entry, value)| {
+                    (entry + factor * value.rem_euclid(modulus)).rem_euclid(modulus)
+                })
+                .collect()
         });
         let result = Among::new(form.clone(), modulus, entries.iter().copied());
         let from = sum.iter().flat_map(|own| own.0.from.iter().copied()).unique().collect_vec();
         if (result.values.len() as i64) < modulus && !from.is_empty() {
-            let parts = sum.into_iter().map(|own| own.0.among).filter(|own| own.values.len() > 1).collect_vec();
-            let ground = if parts.len() > 1 { Ground::Residues(Table { parts, entries }.into()) } else { Ground::Sum };
+            let parts = sum
+                .into_iter()
+                .map(|own| own.0.among)
+                .filter(|own| own.values.len() > 1)
+                .collect_vec();
+            let ground = if parts.len() > 1 {
+                Ground::Residues(Table { parts, entries }.into())
+            } else {
+                Ground::Sum
+            };
             all.push(Inference { from, gives: vec![algebra.id(Fact::Among(result))], ground });
         }
     }
@@ -138,7 +180,9 @@ pub(super) fn derive(algebra: &mut Algebra<'_>, knowns: &[Known], form: &Form, m
 /// The quantities whose residues could sharpen these facts.
 pub(super) fn bounded(algebra: &Algebra<'_>, facts: &[FactId]) -> Vec<Form> {
     let form = |&fact: &FactId| match (algebra.normal(fact), algebra.fact(fact)) {
-        (Normal::AtLeast(form) | Normal::Zero(form), Fact::Compare(_, how, _)) if *how != Comparison::Ne => {
+        (Normal::AtLeast(form) | Normal::Zero(form), Fact::Compare(_, how, _))
+            if *how != Comparison::Ne =>
+        {
             Some(if form.leads_upwards() { form.bare() } else { -&form.bare() })
         }
         _ => None,

@@ -22,7 +22,10 @@ pub(super) fn substituted(fact: &Normal, zero: &Form, atom: AtomId) -> Option<No
     Some(match fact {
         Normal::AtLeast(_) => Normal::at_least(form),
         Normal::Among(among) if among.modulus * scale > 1 << 20 => return None,
-        Normal::Among(among) => Among::new(form, among.modulus * scale, among.values.iter().map(|own| own * scale)).normal(),
+        Normal::Among(among) => {
+            Among::new(form, among.modulus * scale, among.values.iter().map(|own| own * scale))
+                .normal()
+        }
         _ => Normal::zero(form, matches!(fact, Normal::Zero(_))),
     })
 }
@@ -38,7 +41,8 @@ pub(super) fn added(first: &Form, second: &Form, atom: AtomId) -> Option<Normal>
 /// What `other` makes of a fact about the same quantity, where that is something stronger.
 pub(super) fn sharpened(fact: &Normal, other: &Normal) -> Option<Normal> {
     let sum = |x: &Form, y: &Form, sign: i64| {
-        let cancels = x.terms.len() == y.terms.len() && x.terms.iter().zip(&y.terms).all(|(x, y)| x.0 == y.0 && x.1 == -sign * y.1);
+        let cancels = x.terms.len() == y.terms.len()
+            && x.terms.iter().zip(&y.terms).all(|(x, y)| x.0 == y.0 && x.1 == -sign * y.1);
         cancels.then(|| x.constant + sign * y.constant)
     };
     match (fact, other) {
@@ -56,12 +60,19 @@ pub(super) fn sharpened(fact: &Normal, other: &Normal) -> Option<Normal> {
                 0 => steps.filter(|&step| step >= 0).min(),
                 modulus => steps.map(|step| step.rem_euclid(modulus)).min(),
             };
-            step.map_or(Some(Normal::Truth(false)), |step| (step > 0).then(|| Normal::AtLeast(x.plus(-step))))
+            step.map_or(Some(Normal::Truth(false)), |step| {
+                (step > 0).then(|| Normal::AtLeast(x.plus(-step)))
+            })
         }
-        (Normal::Among(own), Normal::Among(among)) if own.modulus == among.modulus || among.modulus > 0 && own.modulus % among.modulus == 0 => {
+        (Normal::Among(own), Normal::Among(among))
+            if own.modulus == among.modulus
+                || among.modulus > 0 && own.modulus % among.modulus == 0 =>
+        {
             let sign = among.sign_of(&own.form)?;
-            let kept: Vec<i64> = own.values.iter().copied().filter(|value| among.has(sign * value)).collect();
-            (kept.len() < own.values.len()).then(|| Among::new(own.form.clone(), own.modulus, kept).normal())
+            let kept: Vec<i64> =
+                own.values.iter().copied().filter(|value| among.has(sign * value)).collect();
+            (kept.len() < own.values.len())
+                .then(|| Among::new(own.form.clone(), own.modulus, kept).normal())
         }
         _ => None,
     }
@@ -75,7 +86,11 @@ impl Rows {
     fn add(&mut self, mut fact: Normal, mut support: Support) -> Result<(), Support> {
         // Residues can push a bound up for ever.
         for _ in 0..4 {
-            let Some((better, more)) = self.0.iter().find_map(|row| Some((sharpened(&fact, &row.0)?, row.1))) else { break };
+            let Some((better, more)) =
+                self.0.iter().find_map(|row| Some((sharpened(&fact, &row.0)?, row.1)))
+            else {
+                break;
+            };
             (fact, support) = (better, support | more);
         }
         match &fact {
@@ -84,7 +99,9 @@ impl Rows {
             Normal::AtLeast(form) => {
                 let is_parallel = |row: &(Normal, Support)| matches!(&row.0, Normal::AtLeast(own) if own.terms == form.terms);
                 if let Some(row) = self.0.iter_mut().find(|row| is_parallel(row)) {
-                    let key = |fact: &Normal, support: Support| (fact.form().map(|own| own.constant), support.count_ones());
+                    let key = |fact: &Normal, support: Support| {
+                        (fact.form().map(|own| own.constant), support.count_ones())
+                    };
                     if key(&fact, support) < key(&row.0, row.1) {
                         *row = (fact, support);
                     }
@@ -112,8 +129,15 @@ impl Rows {
     /// An equation, and the atom that it is solved for.
     fn pivot(&self) -> Option<(usize, AtomId)> {
         let zeros = self.0.iter().enumerate().filter(|own| matches!(own.1.0, Normal::Zero(_)));
-        let terms = zeros.flat_map(|(at, row)| row.0.form().into_iter().flat_map(move |form| form.terms.iter().map(move |term| (at, term))));
-        terms.min_by_key(|(_, term)| (term.1.abs(), std::cmp::Reverse(term.0))).map(|(at, term)| (at, term.0))
+        let terms = zeros.flat_map(|(at, row)| {
+            row.0
+                .form()
+                .into_iter()
+                .flat_map(move |form| form.terms.iter().map(move |term| (at, term)))
+        });
+        terms
+            .min_by_key(|(_, term)| (term.1.abs(), std::cmp::Reverse(term.0)))
+            .map(|(at, term)| (at, term.0))
     }
 
     /// The atom whose elimination costs the least. Those with residues or larger factors go last.
@@ -130,14 +154,22 @@ impl Rows {
                 counts[at].1[2] |= if is_bound { i64::from(factor.abs() > 1) } else { 2 };
             }
         }
-        let cost = |[below, above, delay]: [i64; 3]| (below * above > 0 || delay > 1, delay, below * above - below - above);
-        counts.into_iter().filter(|own| own.1[0] + own.1[1] > 0).min_by_key(|own| cost(own.1)).map(|own| own.0)
+        let cost = |[below, above, delay]: [i64; 3]| {
+            (below * above > 0 || delay > 1, delay, below * above - below - above)
+        };
+        counts
+            .into_iter()
+            .filter(|own| own.1[0] + own.1[1] > 0)
+            .min_by_key(|own| cost(own.1))
+            .map(|own| own.0)
     }
 
     fn eliminate(mut self, work: &mut usize) -> Result<(), Support> {
         loop {
             *work += self.0.len() * (self.0.len() + 20);
-            let has = |row: &(Normal, Support), atom| row.0.form().is_some_and(|form| form.coefficient(atom) != 0);
+            let has = |row: &(Normal, Support), atom| {
+                row.0.form().is_some_and(|form| form.coefficient(atom) != 0)
+            };
             if let Some((at, atom)) = self.pivot() {
                 let (zero, support) = self.0.swap_remove(at);
                 let changed = |row: (Normal, Support)| match has(&row, atom) {
@@ -147,7 +179,9 @@ impl Rows {
                 self = Rows::of(self.0.into_iter().filter_map(changed).collect())?;
                 continue;
             }
-            let Some(atom) = self.cheapest().filter(|_| self.0.len() <= MOST_ROWS) else { return Ok(()) };
+            let Some(atom) = self.cheapest().filter(|_| self.0.len() <= MOST_ROWS) else {
+                return Ok(());
+            };
             let gone: Vec<_> = self.0.extract_if(.., |row| has(row, atom)).collect();
             for (at, first) in gone.iter().enumerate() {
                 for second in &gone[..at] {
@@ -165,7 +199,9 @@ impl Rows {
 /// Some of the facts in `among` that contradict each other, if that is found.
 fn contradiction(facts: &[Normal], among: Support, work: &mut usize) -> Option<Support> {
     let chosen = facts.iter().take(128).enumerate().filter(|own| among >> own.0 & 1 == 1);
-    Rows::of(chosen.map(|(at, fact)| (fact.clone(), 1 << at)).collect()).and_then(|rows| rows.eliminate(work)).err()
+    Rows::of(chosen.map(|(at, fact)| (fact.clone(), 1 << at)).collect())
+        .and_then(|rows| rows.eliminate(work))
+        .err()
 }
 
 pub(super) fn members(support: Support) -> impl Iterator<Item = usize> {
@@ -189,6 +225,8 @@ pub(super) fn core(facts: &[Normal], weights: &[usize], work: &mut usize) -> Opt
         Some(core)
     };
     let first = minimal(Support::MAX, work)?;
-    let others = members(first).filter(|_| first.count_ones() > 2).filter_map(|at| minimal(!(1 << at), work));
+    let others = members(first)
+        .filter(|_| first.count_ones() > 2)
+        .filter_map(|at| minimal(!(1 << at), work));
     [first].into_iter().chain(others).min_by_key(|&core| weight(core))
 }

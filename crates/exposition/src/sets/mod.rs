@@ -37,10 +37,18 @@ impl Set {
     }
 
     /// The set of a condition on the piles.
-    pub(crate) fn of(algebra: &mut Algebra<'_>, model: &Model<'_>, region: Region, cond: &Cond) -> Option<Set> {
+    pub(crate) fn of(
+        algebra: &mut Algebra<'_>,
+        model: &Model<'_>,
+        region: Region,
+        cond: &Cond,
+    ) -> Option<Set> {
         let formula = algebra.formula(&in_one_base(cond), &model.slots())?;
         let is_short = formula.disjuncts().len() <= MOST_FAMILIES;
-        Some(Set { families: if is_short { formula.disjuncts() } else { vec![formula.clone()] }, ..Set::new(region, &formula) })
+        Some(Set {
+            families: if is_short { formula.disjuncts() } else { vec![formula.clone()] },
+            ..Set::new(region, &formula)
+        })
     }
 }
 
@@ -48,7 +56,8 @@ impl Set {
 fn in_one_base(cond: &Cond) -> Cond {
     let mut bases = Vec::new();
     cond.visit(&mut |part| {
-        if let Part::Cond(Cond::Test(Predicate::Power, given)) | Part::Expr(Expr::Call(Builtin::Valuation, given)) = part
+        if let Part::Cond(Cond::Test(Predicate::Power, given))
+        | Part::Expr(Expr::Call(Builtin::Valuation, given)) = part
             && let Expr::Int(base) = &given[1]
         {
             bases.push(base.clone());
@@ -60,14 +69,19 @@ fn in_one_base(cond: &Cond) -> Cond {
             Cond::And(parts) => Cond::all(each(parts)),
             Cond::Or(parts) => Cond::any(each(parts)),
             Cond::Not(inner) => !rewritten(inner, bases),
-            Cond::Test(Predicate::Power, given) => match bases.iter().find(|&base| given[1] == (base * base).into()) {
-                Some(base) if !matches!(given[0], Expr::Div(..)) => {
-                    let given = vec![given[0].clone(), base.clone().into()];
-                    let is_even = Cond::Test(Predicate::Even, vec![Expr::Call(Builtin::Valuation, given.clone())]);
-                    Cond::all([Cond::Test(Predicate::Power, given), is_even])
+            Cond::Test(Predicate::Power, given) => {
+                match bases.iter().find(|&base| given[1] == (base * base).into()) {
+                    Some(base) if !matches!(given[0], Expr::Div(..)) => {
+                        let given = vec![given[0].clone(), base.clone().into()];
+                        let is_even = Cond::Test(
+                            Predicate::Even,
+                            vec![Expr::Call(Builtin::Valuation, given.clone())],
+                        );
+                        Cond::all([Cond::Test(Predicate::Power, given), is_even])
+                    }
+                    _ => cond.clone(),
                 }
-                _ => cond.clone(),
-            },
+            }
             _ => cond.clone(),
         }
     }

@@ -25,25 +25,43 @@ impl Names {
     pub(super) fn new(model: &Model<'_>) -> Names {
         let piles = &model.written.names;
         let binders = model.written.moves.iter().flat_map(|own| &own.binders).map(|own| &own.name);
-        let taken = piles.iter().chain(binders).chain(model.game.params.iter().map(|own| &own.0)).cloned().collect();
-        let symbols = piles.iter().map(|name| Symbol { name: name.clone(), argument: None }).collect();
-        let mut names = Names { symbols, notations: Vec::new(), beatty: Default::default(), local: Vec::new(), taken };
+        let taken = piles
+            .iter()
+            .chain(binders)
+            .chain(model.game.params.iter().map(|own| &own.0))
+            .cloned()
+            .collect();
+        let symbols =
+            piles.iter().map(|name| Symbol { name: name.clone(), argument: None }).collect();
+        let mut names = Names {
+            symbols,
+            notations: Vec::new(),
+            beatty: Default::default(),
+            local: Vec::new(),
+            taken,
+        };
         names.beatty = ["AFU", "BGV", "kjil"].map(|own| names.free(own));
         names
     }
 
     /// The first of these letters that means nothing yet.
     pub(super) fn free(&self, letters: &str) -> String {
-        let numbered = (1..).flat_map(|number| letters.chars().map(move |own| format!("{own}{number}")));
+        let numbered =
+            (1..).flat_map(|number| letters.chars().map(move |own| format!("{own}{number}")));
         let is_free = |own: &String| {
-            !self.taken.contains(own) && self.notations.iter().all(|other| other.0 != *own) && self.local.iter().all(|other| self.symbols[other.1].name != *own)
+            !self.taken.contains(own)
+                && self.notations.iter().all(|other| other.0 != *own)
+                && self.local.iter().all(|other| self.symbols[other.1].name != *own)
         };
         letters.chars().map(String::from).chain(numbered).find(is_free).unwrap_or_default()
     }
 
     /// Whether an atom is a value of a function that is written with a letter.
     pub(super) fn has_letter(&self, algebra: &Algebra<'_>, atom: AtomId) -> bool {
-        matches!(algebra.applied(atom), Some((Function::Valuation(_) | Function::LowestPower(_) | Function::Zeckendorf, _)))
+        matches!(
+            algebra.applied(atom),
+            Some((Function::Valuation(_) | Function::LowestPower(_) | Function::Zeckendorf, _))
+        )
     }
 
     pub(super) fn is_crowded(&self) -> bool {
@@ -67,18 +85,32 @@ impl Names {
         })
     }
 
-    fn spelled<T>(&mut self, algebra: &Algebra<'_>, atoms: impl IntoIterator<Item = AtomId>, job: impl FnOnce(&Spelling<'_>) -> T) -> T {
+    fn spelled<T>(
+        &mut self,
+        algebra: &Algebra<'_>,
+        atoms: impl IntoIterator<Item = AtomId>,
+        job: impl FnOnce(&Spelling<'_>) -> T,
+    ) -> T {
         let mut slots = self.local.clone();
-        for atom in algebra.closure(atoms).into_iter().filter(|&atom| slots.iter().all(|own| own.0 != atom)).collect_vec() {
+        for atom in algebra
+            .closure(atoms)
+            .into_iter()
+            .filter(|&atom| slots.iter().all(|own| own.0 != atom))
+            .collect_vec()
+        {
             let (name, argument) = match algebra.atom(atom) {
                 Atom::Variable(name, _) => (name.to_string(), None),
                 Atom::Apply(Function::Index { .. }, _) => (self.beatty[2].clone(), None),
                 Atom::Apply(function, given) => {
                     let name = match *function {
                         Function::Valuation(base) => self.letter(Notation::Valuation(base), "vu"),
-                        Function::LowestPower(base) => self.letter(Notation::LowestPower(base), "wu"),
+                        Function::LowestPower(base) => {
+                            self.letter(Notation::LowestPower(base), "wu")
+                        }
                         Function::Zeckendorf => self.letter(Notation::Zeckendorf, "zZ"),
-                        Function::Beatty { is_upper, .. } => self.beatty[usize::from(is_upper)].clone(),
+                        Function::Beatty { is_upper, .. } => {
+                            self.beatty[usize::from(is_upper)].clone()
+                        }
                         _ => continue,
                     };
                     (name, Some(Spelling { algebra, slots: &slots, scope: SCOPE }.form(&given[0])))
@@ -102,7 +134,12 @@ impl Names {
     }
 
     /// Gives a letter to each long term of a move's values: the variable's own, if it is the value.
-    pub(super) fn introduce(&mut self, algebra: &Algebra<'_>, binders: &[AtomId], values: &[Form]) -> Vec<(usize, Meaning)> {
+    pub(super) fn introduce(
+        &mut self,
+        algebra: &Algebra<'_>,
+        binders: &[AtomId],
+        values: &[Form],
+    ) -> Vec<(usize, Meaning)> {
         let mut lets = Vec::new();
         for atom in algebra.closure(values.iter().flat_map(Form::atoms)) {
             let Some((function, given)) = algebra.applied(atom) else { continue };
@@ -113,11 +150,19 @@ impl Names {
                 _ => continue,
             };
             let meaning = self.spelled(algebra, [atom], |own| match *function {
-                Function::TopPower { base, below: 1 } => Meaning::TopPower(base, own.form(&given[0])),
-                Function::TopPower { base, below } => Meaning::TopPower(base, own.form(&given[0]) / below),
+                Function::TopPower { base, below: 1 } => {
+                    Meaning::TopPower(base, own.form(&given[0]))
+                }
+                Function::TopPower { base, below } => {
+                    Meaning::TopPower(base, own.form(&given[0]) / below)
+                }
                 _ => Meaning::Value(own.written_out(atom)),
             });
-            let name = match values.iter().position(|own| own.as_atom() == Some(atom)).map(|at| algebra.atom(binders[at])) {
+            let name = match values
+                .iter()
+                .position(|own| own.as_atom() == Some(atom))
+                .map(|at| algebra.atom(binders[at]))
+            {
                 Some(Atom::Variable(name, _)) => name.to_string(),
                 _ => self.free(letters),
             };

@@ -68,8 +68,12 @@ pub(super) fn offer(library: &mut Library) {
 
 /// What is 0 when each binary place that is in use has the same number of ones.
 fn columns(piles: &[Term]) -> Vec<Term> {
-    let Some(used) = piles.iter().cloned().reduce(|x, y| OR.of([x, y])).filter(|_| piles.len() > 3) else { return Vec::new() };
-    let less = |ones: usize| piles.iter().fold(used.times(ones as i64), |rest, pile| rest.minus(pile));
+    let Some(used) = piles.iter().cloned().reduce(|x, y| OR.of([x, y])).filter(|_| piles.len() > 3)
+    else {
+        return Vec::new();
+    };
+    let less =
+        |ones: usize| piles.iter().fold(used.times(ones as i64), |rest, pile| rest.minus(pile));
     (2..piles.len()).map(less).chain([XOR.of(piles.to_vec()).minus(&used)]).collect()
 }
 

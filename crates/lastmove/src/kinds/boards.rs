@@ -10,8 +10,8 @@ use lastmove_theorem::Theorem;
 use crate::bounds::Extent;
 use crate::engine::{Cells, Engine, Question, foreign};
 use crate::error::refuse;
-use crate::present::rules;
 use crate::present::Writer;
+use crate::present::rules;
 use crate::{
     Answer, Basis, Check, Claim, Cut, Error, Game, Kind, Move, Notation, Pairing, Picture, Pieces,
     Position, Solution, gate,
@@ -183,7 +183,11 @@ fn answer(game: &Game, board: &Grid, found: &engine::Answer) -> Answer {
     let mut answer = Answer {
         winning_moves: found.winning_moves.iter().map(play).collect(),
         moves_complete: found.moves_complete,
-        reason: Writer::terminal(game).steps(&found.outline()).iter().map(|own| own.text.flat()).collect(),
+        reason: Writer::terminal(game)
+            .steps(&found.outline())
+            .iter()
+            .map(|own| own.text.flat())
+            .collect(),
         cuts: found.cuts.iter().map(cut).collect(),
         pairing: found.pairing.as_ref().map(|pairing| Pairing {
             first_move: pairing.first_move.as_ref().map(play),

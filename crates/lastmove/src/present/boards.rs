@@ -73,7 +73,11 @@ impl Writer<'_> {
     pub(super) fn board_list(&self, reason: &Reason) -> Vec<Passage> {
         let row = |Valued { position, options, value }: &Valued| {
             let whole = format!("{{{}|{}}}", options[0].join(", "), options[1].join(", "));
-            (code(position) + " is " + math(if whole == *value { whole } else { format!("{whole} = {value}") }) + ".").into()
+            (code(position)
+                + " is "
+                + math(if whole == *value { whole } else { format!("{whole} = {value}") })
+                + ".")
+                .into()
         };
         match reason {
             Reason::Values(rows) => rows.iter().map(row).collect(),
@@ -103,10 +107,10 @@ impl Writer<'_> {
                 let named = kinds.iter().take(NAMED_PIECES).map(pieces).chain(more);
                 Text::from("Cut the board into ") + Text::joined(named, "; ") + "."
             }
-            Reason::EachPieceWon(player) => format!(
-                "{0} wins each piece moving second, and so answers every move in the piece where it was made. \
-                 Moving first, {0} begins in a piece whose value is not 0. So {0} wins the board whoever starts.",
-                name(*player)
+            Reason::EachPieceWon(player, opens) => format!(
+                "{0} wins each piece moving second, and so answers every move in the piece where it was made.{1} So {0} wins the board whoever starts.",
+                name(*player),
+                if *opens { format!(" Moving first, {} begins in a piece whose value is not 0.", name(*player)) } else { String::new() }
             ).into(),
             Reason::OnePieceOpens(player) => format!(
                 "By these values, {0} wins one piece moving first, and each of the others moving second. So {0} begins in that one, then answers every move in the piece where it was made, and always has a move.",
@@ -148,7 +152,8 @@ impl Writer<'_> {
             Reason::ComputedValues => "The values of the pieces were found by computer.".into(),
             Reason::Values(_) => format!(
                 "In Conway's theory a position has the value {{values of {0}'s options | values of {1}'s options}}, and the values of pieces add. \
-                 An option that is no better than another may be left out, and if a number fits between the two sides, the value is the simplest such number. \
+                 A value stays the same if an option is left out that is no better than another, or if one to which the opponent has an answer as good as the position itself is replaced by the options after that answer. \
+                 If numbers lie strictly between the two sides, the value is the one with the least denominator, and then the nearest to 0. \
                  {1} wins moving first where some option of {1} is at most 0, and moving second where no option of {0} is at least 0. \
                  These are all positions of the pieces, up to moving or mirroring the parts that still have moves. A / starts a new row:",
                 name(Player::Left), name(Player::Right)
@@ -216,10 +221,21 @@ fn partition(widths: &[usize]) -> String {
 pub(super) fn ground(reason: &Reason, has_steps: bool) -> By {
     match reason {
         _ if has_steps => By::Cases,
-        Reason::MayCut(..) | Reason::EachPieceWon(_) | Reason::OnePieceOpens(_) | Reason::Switches { .. } => By::Lemma,
+        Reason::MayCut(..)
+        | Reason::EachPieceWon(..)
+        | Reason::OnePieceOpens(_)
+        | Reason::Switches { .. } => By::Lemma,
         Reason::Values(..) => By::SmallCases,
         Reason::Safe(listed) if !listed.is_empty() => By::SmallCases,
-        Reason::Pairing { .. } | Reason::UnreadSymbols | Reason::Agreement | Reason::Answer(_) | Reason::Safe(_) | Reason::LastAnswer(..) | Reason::Pieces(_) | Reason::KeepsToPieces(_) | Reason::Starts(_) => By::Algebra,
+        Reason::Pairing { .. }
+        | Reason::UnreadSymbols
+        | Reason::Agreement
+        | Reason::Answer(_)
+        | Reason::Safe(_)
+        | Reason::LastAnswer(..)
+        | Reason::Pieces(_)
+        | Reason::KeepsToPieces(_)
+        | Reason::Starts(_) => By::Algebra,
         _ => By::Computer,
     }
 }

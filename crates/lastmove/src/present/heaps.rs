@@ -65,7 +65,11 @@ impl Writer<'_> {
     }
 
     /// Does a job on the steps below one about heaps, which are about a single heap as a pile.
-    pub(super) fn as_pile<T>(&self, steps: &[Step], job: impl FnOnce(Writer<'_>) -> Vec<T>) -> Vec<T> {
+    pub(super) fn as_pile<T>(
+        &self,
+        steps: &[Step],
+        job: impl FnOnce(Writer<'_>) -> Vec<T>,
+    ) -> Vec<T> {
         let pile = steps.first().and_then(|_| self.game.rules().single_heap()).map(Game::of);
         pile.map_or(Vec::new(), |pile| job(Writer { game: &pile, ..*self }))
     }

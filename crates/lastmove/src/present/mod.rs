@@ -2,13 +2,13 @@
 //! here reads them back.
 
 mod boards;
-pub(crate) mod draw;
 mod descriptions;
+pub(crate) mod draw;
 mod formula;
 mod heaps;
+mod pairings;
 pub(crate) mod pictures;
 mod piles;
-mod pairings;
 mod proof;
 pub(crate) mod question;
 pub(crate) mod report;
@@ -70,8 +70,13 @@ impl<'a> Writer<'a> {
     pub(crate) fn steps(&self, steps: &[Step]) -> Vec<Passage> {
         let own = |step: &Step| match &step.reason {
             Reason::Written(_) => self.paragraph(step),
-            Reason::Boards(reason) => Passage { text: self.step(step), below: self.board_list(reason) },
-            Reason::Heaps(_) => Passage { text: self.step(step), below: self.as_pile(&step.steps, |own| own.steps(&step.steps)) },
+            Reason::Boards(reason) => {
+                Passage { text: self.step(step), below: self.board_list(reason) }
+            }
+            Reason::Heaps(_) => Passage {
+                text: self.step(step),
+                below: self.as_pile(&step.steps, |own| own.steps(&step.steps)),
+            },
             _ => Passage { text: self.step(step), below: self.steps(&step.steps) },
         };
         steps.iter().map(own).collect()

@@ -9,11 +9,22 @@ impl Writer<'_> {
     /// The proof of all that is proved. Without an argument it is one step, by computer.
     pub(crate) fn whole_proof(&self, theorem: &Theorem) -> Vec<ProofStep> {
         // The argument about a board goes on from its strategy.
-        let steps = &[if matches!(theorem.subject, Subject::Start) { &theorem.strategy[..] } else { &[] }, &theorem.argument].concat();
-        let text = "The prover checked the theorem by computer; no short proof was found.".to_owned();
+        let steps = &[
+            if matches!(theorem.subject, Subject::Start) { &theorem.strategy[..] } else { &[] },
+            &theorem.argument,
+        ]
+        .concat();
+        let text =
+            "The prover checked the theorem by computer; no short proof was found.".to_owned();
         match (theorem.has_proof(), steps.is_empty()) {
             (false, _) => Vec::new(),
-            (true, true) => vec![ProofStep { text, by: By::Computer, claim: None, variables: Vec::new(), steps: Vec::new() }],
+            (true, true) => vec![ProofStep {
+                text,
+                by: By::Computer,
+                claim: None,
+                variables: Vec::new(),
+                steps: Vec::new(),
+            }],
             (true, false) => self.proof(steps),
         }
     }
@@ -31,10 +42,22 @@ impl Writer<'_> {
                 Reason::ZeroNimSum => By::Lemma,
                 Reason::MoveToLoss => By::Computer,
             };
-            let claim = step.claim.as_ref().map(|own| self.game.rules().printer(&own.variables).cond(&own.condition));
+            let claim = step
+                .claim
+                .as_ref()
+                .map(|own| self.game.rules().printer(&own.variables).cond(&own.condition));
             let variables = step.claim.iter().flat_map(|own| own.variables.clone()).collect();
-            let said = if step.steps.is_empty() { super::lines(&self.steps(std::slice::from_ref(step))).iter().map(|own| own.trim()).collect::<Vec<_>>().join(" ") } else { self.step(step).flat() };
-            let text = Some(said).filter(|own| !own.is_empty()).unwrap_or_else(|| "Cases:".to_owned());
+            let said = if step.steps.is_empty() {
+                super::lines(&self.steps(std::slice::from_ref(step)))
+                    .iter()
+                    .map(|own| own.trim())
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            } else {
+                self.step(step).flat()
+            };
+            let text =
+                Some(said).filter(|own| !own.is_empty()).unwrap_or_else(|| "Cases:".to_owned());
             ProofStep { text, by, claim, variables, steps }
         };
         steps.iter().map(own).collect()

@@ -47,8 +47,12 @@ pub(crate) fn piles<'a>(game: &Game, piles: &'a Piles) -> Description<'a> {
         count => format!("A position consists of {} ", counted(count, "whole number")),
     };
     let mut position = Text::from(opening) + math(piles.names.join(", ") + " ≥ 0");
-    position =
-        position + restriction(&scope, &piles.exists) + ". No move may make a number negative. ";
+    let limit = if piles.exists == Cond::Bool(true) {
+        "No move may make a number negative"
+    } else {
+        "A move must lead to such a position"
+    };
+    position = position + restriction(&scope, &piles.exists) + format!(". {limit}. ");
     if piles.moves.iter().any(|rule| rule.order.is_some()) {
         position = position + "Each move may be made with the numbers taken in any order. ";
     }

@@ -88,8 +88,13 @@ impl Writer<'_> {
 
     /// The passages, unless they are too many words for a summary.
     fn within(&self, all: Vec<Passage>, most: usize) -> Vec<Passage> {
-        let words = super::lines(&all).iter().map(|own| own.split_whitespace().count()).sum::<usize>();
-        if self.is_brief && words > most { passages([format!("It has {words} words: `--verbose` and `report` give it.")]) } else { all }
+        let words =
+            super::lines(&all).iter().map(|own| own.split_whitespace().count()).sum::<usize>();
+        if self.is_brief && words > most {
+            passages([format!("It has {words} words: `--verbose` and `report` give it.")])
+        } else {
+            all
+        }
     }
 
     fn lists(&self, statement: &Statement, surveyed: &Surveyed) -> Vec<Text> {
@@ -184,7 +189,10 @@ impl Writer<'_> {
         };
         let clauses = ORDER.into_iter().filter_map(clause).collect();
         lines.extend(stated(opening.clone(), self.in_full(starts, "the first player", clauses)));
-        lines.extend(starts.regions.get(&Outcome::P).into_iter().flat_map(|own| self.powers(starts, own)));
+        lines.extend(self.at_the_start(starts));
+        lines.extend(
+            starts.regions.get(&Outcome::P).into_iter().flat_map(|own| self.powers(starts, own)),
+        );
         if !starts.regions.contains_key(&Outcome::P) && !starts.first_losing.is_empty() {
             let first = starts.first_losing.iter().take(LISTED).map(|values| tuple(values));
             let variables = tuple(&starts.variables);
@@ -211,7 +219,9 @@ impl Writer<'_> {
 
     /// A clause for each region. That of the last outcome is left out where it is simply the rest.
     pub(super) fn clauses(&self, statement: &Statement) -> Vec<Text> {
-        let meaning = |outcome| outcome_for(super::MOVER, self.game, outcome);
+        let mover =
+            if self.game.rules().has_two_starts() { "whoever is to move" } else { super::MOVER };
+        let meaning = |outcome| outcome_for(mover, self.game, outcome);
         let occurring: Vec<Outcome> =
             ORDER.into_iter().filter(|outcome| statement.outcomes.contains(outcome)).collect();
         let Some((&last, others)) = occurring.split_last() else {
@@ -220,7 +230,9 @@ impl Writer<'_> {
         if others.is_empty() {
             return vec![format!("{}, in every case", meaning(last)).into()];
         }
-        let clause = |outcome: &Outcome| Some(Text::from(meaning(*outcome)) + self.exactly(statement, *outcome)?);
+        let clause = |outcome: &Outcome| {
+            Some(Text::from(meaning(*outcome)) + self.exactly(statement, *outcome)?)
+        };
         let mut clauses: Vec<Text> = others.iter().filter_map(clause).collect();
         if clauses.len() < others.len() {
             clauses.extend(clause(&last));

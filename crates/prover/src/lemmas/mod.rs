@@ -7,9 +7,12 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use lastmove_arithmetic::{Open, Tree, refute};
-use lastmove_rules::{Budget, Comparison, Cond, Error, Expr, Fate, Game, ListFunction, Meter, Outcome, Part, Piles, Player, Stop};
-use lastmove_theorem::piles::{Case, Region};
+use lastmove_rules::{
+    Budget, Comparison, Cond, Error, Expr, Fate, Game, ListFunction, Meter, Outcome, Part, Piles,
+    Player, Stop,
+};
 use lastmove_terms::{Formula, Obligation, Plan, Terms, Witness};
+use lastmove_theorem::piles::{Case, Region};
 use lastmove_theorem::{Evidence, Rank, Theorem};
 use lastmove_verify::lemmas::Lemmas;
 use lastmove_verify::{Certificate, Proof};
@@ -297,31 +300,55 @@ impl LemmaProof {
         let width = piles.names.len();
         let mut cases = Vec::new();
         for (side, &player) in game.movers().iter().enumerate() {
-            for own in self.plan.witnesses.iter().filter(|own| piles.moves[own.rule].is_for(player)) {
-                let (rule, slots) = (&piles.moves[own.rule], (0..width).map(Expr::Var).chain(own.values.clone()).collect::<Vec<_>>());
-                let to: Vec<Expr> = rule.target.iter().map(|pile| pile.substitute(&slots, width).collected()).collect();
-                let ranges = rule.binders.iter().map(|own| Cond::In(Expr::Var(own.var), own.range.clone()));
+            for own in self.plan.witnesses.iter().filter(|own| piles.moves[own.rule].is_for(player))
+            {
+                let (rule, slots) = (
+                    &piles.moves[own.rule],
+                    (0..width).map(Expr::Var).chain(own.values.clone()).collect::<Vec<_>>(),
+                );
+                let to: Vec<Expr> = rule
+                    .target
+                    .iter()
+                    .map(|pile| pile.substitute(&slots, width).collected())
+                    .collect();
+                let ranges =
+                    rule.binders.iter().map(|own| Cond::In(Expr::Var(own.var), own.range.clone()));
                 let legal = Cond::all(ranges.chain([rule.guard.clone()])).substitute(&slots, width);
-                let lost = Cond::all([piles.exists.clone(), self.plan.lost[self.plan.lost.len() - 1 - side].clone()]);
+                let lost = Cond::all([
+                    piles.exists.clone(),
+                    self.plan.lost[self.plan.lost.len() - 1 - side].clone(),
+                ]);
                 let natural = to.iter().map(|pile| pile.clone().is(Comparison::Ge, 0));
-                let when = Cond::all([legal].into_iter().chain(natural).chain([lost.substitute(&to, width)])).collected();
+                let when = Cond::all(
+                    [legal].into_iter().chain(natural).chain([lost.substitute(&to, width)]),
+                )
+                .collected();
                 let region = Region { mover: game.partizan.then_some(player), fate: Fate::Win };
                 cases.push(Case { region, when, rule: own.rule, values: own.values.clone(), to });
             }
         }
         // A case is read only where those before it fail, and must have a value there.
-        cases.sort_by_key(|own| (own.region.mover, own.values.iter().any(|own| !matches!(own, Expr::Int(_)))));
+        cases.sort_by_key(|own| {
+            (own.region.mover, own.values.iter().any(|own| !matches!(own, Expr::Int(_))))
+        });
         let reads = |mover: Option<Player>| {
             let mut terms = Terms::default();
             let slots: Vec<_> = (0..width).map(|slot| terms.variable(slot)).collect();
             let side = mover.map_or(0, |own| own as usize);
-            let unread = [!piles.exists.clone(), self.plan.lost[side].clone()].into_iter().chain(piles.endings.iter().map(|own| own.when.clone()));
-            let read = Cond::any(unread.chain(cases.iter().filter(|own| own.region.mover == mover).map(|own| own.when.clone())));
+            let unread = [!piles.exists.clone(), self.plan.lost[side].clone()]
+                .into_iter()
+                .chain(piles.endings.iter().map(|own| own.when.clone()));
+            let read = Cond::any(unread.chain(
+                cases.iter().filter(|own| own.region.mover == mover).map(|own| own.when.clone()),
+            ));
             let fault = !terms.translate(&read, &slots).ok()?.defined;
             let denial = Formula::all(slots.iter().map(Formula::at_least).chain([fault]));
             refute(&denial, &mut terms, &Meter::allowing(STEPS)).ok()
         };
-        game.movers().iter().all(|&own| reads(game.partizan.then_some(own)).is_some()).then_some(cases)
+        game.movers()
+            .iter()
+            .all(|&own| reads(game.partizan.then_some(own)).is_some())
+            .then_some(cases)
     }
 
     /// The fate of each player as the one to move, at a position that exists.
@@ -343,7 +370,11 @@ impl LemmaProof {
     ) -> Result<Vec<WinningMove>, Error> {
         let mut found = Vec::new();
         // Factorisations come last, and only if nothing else wins.
-        let is_slow = |own: &&Witness| parts(own).iter().any(|part| matches!(part, Part::Expr(Expr::Apply(ListFunction::PrimeFactors, _))));
+        let is_slow = |own: &&Witness| {
+            parts(own)
+                .iter()
+                .any(|part| matches!(part, Part::Expr(Expr::Apply(ListFunction::PrimeFactors, _))))
+        };
         let (slow, quick): (Vec<&Witness>, Vec<&Witness>) =
             self.plan.witnesses.iter().partition(is_slow);
         for (index, witness) in quick.iter().chain(&slow).enumerate() {

@@ -9,8 +9,8 @@ use lastmove_rules::{Comparison, Cond, Expr, Part};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{LONGEST_CLAIM, Planned};
 use super::witness::{Example, Library};
+use super::{LONGEST_CLAIM, Planned};
 use crate::boxes::Cubes;
 use crate::describe::Describer;
 use crate::lower::{FIRST_RESULT, LoweredMove, Lowering, track};
@@ -138,7 +138,9 @@ impl<'a> Planner<'a> {
             }
         };
         let none = self.won.minus(&self.won, meter)?;
-        let union = |cases: &[(Planned, Automaton)], skipped: Option<usize>| -> Attempt<Automaton> {
+        let union = |cases: &[(Planned, Automaton)],
+                     skipped: Option<usize>|
+         -> Attempt<Automaton> {
             let mut kept = cases.iter().enumerate().filter(|(index, _)| Some(*index) != skipped);
             Ok(kept.try_fold(none.clone(), |union, (_, case)| union.or(&case.1, meter))?)
         };
@@ -202,8 +204,10 @@ impl<'a> Planner<'a> {
             let serves =
                 choice.rule.sources(&choice.moves.and(&chosen, scope.meter)?, scope.meter)?;
             rest = rest.minus(&serves, scope.meter)?;
-            cases
-                .push((Planned { rule: choice.rule.index, values: Some(values), when: None }, serves));
+            cases.push((
+                Planned { rule: choice.rule.index, values: Some(values), when: None },
+                serves,
+            ));
         }
         if rest.is_empty() { Ok(cases) } else { Err(Obstacle::Failed) }
     }

@@ -43,7 +43,11 @@ fn moduli(condition: &Cond) -> Vec<u64> {
 }
 
 /// The moves of each player, where `losing` is the formula for the losing positions.
-pub(crate) fn find(proof: &Proof, losing: Option<&Cond>, describer: &Describer<'_>) -> Attempt<Vec<(Player, Vec<Planned>)>> {
+pub(crate) fn find(
+    proof: &Proof,
+    losing: Option<&Cond>,
+    describer: &Describer<'_>,
+) -> Attempt<Vec<(Player, Vec<Planned>)>> {
     let induction = proof.induction.as_ref().ok_or(Obstacle::Failed)?;
     // The theorem's own moduli are the likeliest.
     let numbers = [&losing.map(moduli).unwrap_or_default(), describer.constants].concat();
@@ -51,6 +55,11 @@ pub(crate) fn find(proof: &Proof, losing: Option<&Cond>, describer: &Describer<'
 
     // Where the losing positions are hard to describe, so are the cases.
     let simple = losing.is_some_and(|losing| describer.length(losing) <= LONGEST_CLAIM);
-    let plan = |(side, &player): (usize, &Player)| Ok((player, cases::Planner::new(proof, induction, side, describer)?.plan(&library, simple)?));
+    let plan = |(side, &player): (usize, &Player)| {
+        Ok((
+            player,
+            cases::Planner::new(proof, induction, side, describer)?.plan(&library, simple)?,
+        ))
+    };
     proof.game.movers().iter().enumerate().map(plan).collect()
 }

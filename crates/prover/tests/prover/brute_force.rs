@@ -87,7 +87,13 @@ pub fn certificate(game: &Game, solution: &Solution) -> Option<Certificate> {
 pub fn bare(proof: Proof) -> Solution {
     let mut theorem = Theorem::default();
     theorem.statement.evidence = Evidence::Proof;
-    Solution { theorem, proof: Some(proof), lemmas: None }
+    Solution {
+        theorem,
+        proof: Some(proof),
+        lemmas: None,
+        plans: Vec::new(),
+        hints: Default::default(),
+    }
 }
 
 /// The formula for the losing positions, or starts, as it is printed.

@@ -69,6 +69,8 @@ fn a_description_is_proved_only_if_it_is_right() {
             lastmove_verify::check(&lemmas.certificate(&game).unwrap(), &Budget::default())
                 .unwrap();
             let solution = lastmove_prover::Solution {
+                plans: Vec::new(),
+                hints: Default::default(),
                 theorem: Default::default(),
                 proof: None,
                 lemmas: Some(lemmas),

@@ -26,15 +26,29 @@ fn fate(table: &Table, position: &[BigInt], mover: Player) -> Option<Fate> {
 }
 
 /// Plays the cases against a random opponent, to the end.
-fn play(game: &Game, cases: &[Case], table: &Table, (start, winner): (Vec<BigInt>, Player), rng: &mut Rng) {
-    let (mut position, region) = (start.clone(), Region { mover: game.partizan.then_some(winner), fate: Fate::Win });
+fn play(
+    game: &Game,
+    cases: &[Case],
+    table: &Table,
+    (start, winner): (Vec<BigInt>, Player),
+    rng: &mut Rng,
+) {
+    let (mut position, region) =
+        (start.clone(), Region { mover: game.partizan.then_some(winner), fate: Fate::Win });
     for _ in 0..2000 {
         let allowed = moves(game, &position, winner).unwrap();
         if allowed.is_empty() {
             return;
         }
-        let case = cases.iter().find(|own| own.region == region && own.when.holds(&position, &budget()).unwrap()).unwrap();
-        let [values, to] = [&case.values, &case.to].map(|all| all.iter().map(|own| own.eval(&position, &budget()).unwrap().floor()).collect::<Vec<_>>());
+        let case = cases
+            .iter()
+            .find(|own| own.region == region && own.when.holds(&position, &budget()).unwrap())
+            .unwrap();
+        let [values, to] = [&case.values, &case.to].map(|all| {
+            all.iter()
+                .map(|own| own.eval(&position, &budget()).unwrap().floor())
+                .collect::<Vec<_>>()
+        });
         assert!(allowed.contains(&(case.rule, values, to.clone())), "{position:?} to {to:?}");
         assert_ne!(fate(table, &to, winner.other()), Some(Fate::Win), "{position:?} to {to:?}");
         let Some(reply) = rng.choice(moves(game, &to, winner.other()).unwrap()) else { return };
@@ -46,9 +60,19 @@ fn play(game: &Game, cases: &[Case], table: &Table, (start, winner): (Vec<BigInt
 /// Evaluates each claim at random values, and counts them.
 fn claims(steps: &[Step], rng: &mut Rng) -> usize {
     let mut own = |step: &Step| {
-        for (claim, most) in step.claim.iter().flat_map(|own| [3, 6, 12, 40].repeat(60).into_iter().map(move |most| (own, most))) {
-            let values: Vec<BigInt> = claim.variables.iter().map(|_| rng.u8(..most).into()).collect();
-            assert_eq!(claim.condition.holds(&values, &budget()).ok(), Some(true), "{:?} at {values:?}", step.reason);
+        for (claim, most) in step
+            .claim
+            .iter()
+            .flat_map(|own| [3, 6, 12, 40].repeat(60).into_iter().map(move |most| (own, most)))
+        {
+            let values: Vec<BigInt> =
+                claim.variables.iter().map(|_| rng.u8(..most).into()).collect();
+            assert_eq!(
+                claim.condition.holds(&values, &budget()).ok(),
+                Some(true),
+                "{:?} at {values:?}",
+                step.reason
+            );
         }
         usize::from(step.claim.is_some()) + claims(&step.steps, rng)
     };
@@ -69,12 +93,18 @@ fn random_games_have_winning_cases_and_true_claims() {
         let Theorem { cases, argument, .. } = &solution.theorem;
         evaluated += claims(argument, &mut rng);
         let table = reference::solve(&game, &cube(&game, 300), &budget()).unwrap();
-        for (point, &mover) in points(table.max()).iter().flat_map(|own| game.movers().iter().map(move |mover| (own, mover))) {
+        for (point, &mover) in points(table.max())
+            .iter()
+            .flat_map(|own| game.movers().iter().map(move |mover| (own, mover)))
+        {
             if !cases.is_empty() && fate(&table, &exact(point), mover) == Some(Fate::Win) {
                 play(&game, cases, &table, (exact(point), mover), &mut rng);
                 played += 1;
             }
         }
     }
-    assert!(played > 30 * games && evaluated as u64 > 3 * games, "{played} plays and {evaluated} claims");
+    assert!(
+        played > 30 * games && evaluated as u64 > 3 * games,
+        "{played} plays and {evaluated} claims"
+    );
 }

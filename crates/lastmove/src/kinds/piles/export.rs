@@ -47,8 +47,8 @@ pub(super) fn export(
     };
     let is_linear = checker != Checker::Walnut;
     // With more time there might have been a strategy to export.
-    if let Some(stop) = late
-        .filter(|_| is_linear && solution.lemmas.is_none() && solution.plans.is_empty())
+    if let Some(stop) =
+        late.filter(|_| is_linear && solution.lemmas.is_none() && solution.plans.is_empty())
     {
         return Err(stop.into());
     }

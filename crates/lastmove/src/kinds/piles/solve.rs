@@ -22,7 +22,8 @@ pub(super) fn solve(engine: &PileEngine, game: &Game, budget: &Budget) -> Result
     solution.explain(game.rules(), &share(&budget.clone().with_grace(LATE), WRITING, 0.7));
     let prover::Solution { theorem, proof, lemmas, .. } = solution;
     let mut known = engine.known();
-    (known.lemmas, known.has_solved) = (lemmas.map(Arc::new), matches!(theorem.stopped, None | Some(Stop::Steps)));
+    (known.lemmas, known.has_solved) =
+        (lemmas.map(Arc::new), matches!(theorem.stopped, None | Some(Stop::Steps)));
     match proof {
         Some(proof) => known.theorem = Some(Arc::new(proof)),
         None if matches!(theorem.stopped, None | Some(Stop::Steps)) => known.tried = Duration::MAX,

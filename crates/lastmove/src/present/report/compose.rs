@@ -43,9 +43,21 @@ pub(super) fn document(
     };
     author.section(heading, Author::statement);
     author.section("Small cases", |author| author.small_cases(picture));
-    author.section(if is_proved || solution.theorem().has_proof() { "Strategy" } else { "Strategy, if the pattern holds" }, Author::strategy);
-    author.section(if is_proved || solution.theorem().has_proof() { "Proof" } else { "What is missing" }, Author::proof);
-    author.section("A game", |author| author.blocks.extend(example::blocks(game, solution, budget).into_iter().flatten()));
+    author.section(
+        if is_proved || solution.theorem().has_proof() {
+            "Strategy"
+        } else {
+            "Strategy, if the pattern holds"
+        },
+        Author::strategy,
+    );
+    author.section(
+        if is_proved || solution.theorem().has_proof() { "Proof" } else { "What is missing" },
+        Author::proof,
+    );
+    author.section("A game", |author| {
+        author.blocks.extend(example::blocks(game, solution, budget).into_iter().flatten())
+    });
     author.section("The rules as they were typed", Author::source);
     let title = game.title().map_or("A two-player game".to_owned(), |title| shorten(title, 200));
     Ok(Document { title, aliases: Aliases::new([game.source()], latex), blocks: author.blocks })
@@ -98,6 +110,7 @@ impl Author<'_> {
     fn small_cases(&mut self, picture: Option<Picture>) {
         let solution = self.solution;
         let caption = match &solution.theorem().subject {
+            Subject::Positions if self.game.is_partizan() => Some("Who wins each small position."),
             Subject::Positions => Some(
                 "Who wins each small position. The player to move wins by handing over a losing one.",
             ),
@@ -161,7 +174,10 @@ impl Author<'_> {
         if solution.status == Status::Proved && matches!(subject, Subject::Positions) {
             self.induction();
         }
-        if matches!(subject, Subject::Start) && solution.start.is_some() && solution.argument.is_empty() {
+        if matches!(subject, Subject::Start)
+            && solution.start.is_some()
+            && solution.argument.is_empty()
+        {
             self.say("Every line of play that matters was searched by computer.");
         }
         self.paragraphs(&[Topic::Termination, Topic::Limit, Topic::Check]);
@@ -179,8 +195,16 @@ impl Author<'_> {
             format!("by computer for all sizes, with finite automata that read the digits of the numbers ({})", own.numeration)
         });
         self.say("Call a position lost or won if the theorem says so of the player to move. The theorem agrees with the rules where the game is over. Everywhere else:");
-        let mut facts = vec!["every move from a lost position leads to a won one;", "every won position has a move to a lost one;"];
-        facts.extend(solution.outcomes.contains(&Outcome::D).then_some("a drawn position has a move to a drawn one, and none to a lost one;"));
+        let mut facts = vec![
+            "every move from a lost position leads to a won one;",
+            "every won position has a move to a lost one;",
+        ];
+        facts.extend(
+            solution
+                .outcomes
+                .contains(&Outcome::D)
+                .then_some("a drawn position has a move to a drawn one, and none to a lost one;"),
+        );
         facts.push("the winner can choose such moves so that play ends.");
         self.blocks.push(Block::List(facts.into_iter().map(Passage::from).collect()));
         self.say(format!("So the winner can always hand over a lost position, until the game is over. Each of these facts was decided {method}."));
@@ -214,13 +238,21 @@ impl Author<'_> {
 
     fn strategy(&mut self) {
         self.paragraphs(&[Topic::Strategy]);
-        let Some(answer) = self.solution.start.as_ref().filter(|_| matches!(self.solution.theorem().subject, Subject::Start)) else { return };
+        let Some(answer) = self
+            .solution
+            .start
+            .as_ref()
+            .filter(|_| matches!(self.solution.theorem().subject, Subject::Start))
+        else {
+            return;
+        };
         let caption = match (&answer.pairing, answer.cuts.first()) {
             (Some(_), _) => "Cells with the same number are partners.".to_owned(),
             (_, Some(cut)) => format!("{} never moves across a cut.", cut.player),
             _ => "The board at the start.".to_owned(),
         };
-        self.blocks.extend(answer.picture().map(|picture| Block::Figure(picture.into(), caption.into())));
+        self.blocks
+            .extend(answer.picture().map(|picture| Block::Figure(picture.into(), caption.into())));
     }
 
     fn source(&mut self) {

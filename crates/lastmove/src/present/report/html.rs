@@ -39,7 +39,9 @@ fn each(tag: &str, items: impl Iterator<Item = String>) -> String {
 }
 
 fn list(items: &[Passage]) -> String {
-    let item = |own: &Passage| inline(&own.text) + &if own.below.is_empty() { String::new() } else { list(&own.below) };
+    let item = |own: &Passage| {
+        inline(&own.text) + &if own.below.is_empty() { String::new() } else { list(&own.below) }
+    };
     format!("<ul>\n{}</ul>\n", each("li", items.iter().map(item)))
 }
 

@@ -62,7 +62,10 @@ fn environment(name: &str, body: String) -> String {
 fn list(items: &[Passage], depth: usize, aliases: &Aliases) -> String {
     let item = |own: &Passage| {
         let (margin, text) = (depth.min(12) * 14, inline(&own.text, aliases));
-        format!("{{\\leftskip={margin}pt\\parskip=2pt\\noindent\\llap{{$\\bullet$ }}{text}\\par}}\n{}", list(&own.below, depth + 1, aliases))
+        format!(
+            "{{\\leftskip={margin}pt\\parskip=2pt\\noindent\\llap{{$\\bullet$ }}{text}\\par}}\n{}",
+            list(&own.below, depth + 1, aliases)
+        )
     };
     items.iter().map(item).collect()
 }

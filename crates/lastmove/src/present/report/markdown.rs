@@ -52,7 +52,9 @@ fn listing(text: &str) -> String {
 }
 
 fn list(items: &[Passage], depth: usize) -> String {
-    let item = |own: &Passage| format!("{}- {}\n{}", "  ".repeat(depth), inline(&own.text), list(&own.below, depth + 1));
+    let item = |own: &Passage| {
+        format!("{}- {}\n{}", "  ".repeat(depth), inline(&own.text), list(&own.below, depth + 1))
+    };
     items.iter().map(item).collect()
 }
 

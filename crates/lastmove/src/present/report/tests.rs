@@ -35,17 +35,17 @@ fn formulas_keep_their_meaning() {
 }
 
 #[test]
-fn a_report_has_rules_cases_theorem_proof_and_strategy() {
+fn a_report_has_rules_answer_cases_strategy_and_proof() {
     let text = report(crate::BuiltIn::named("last-stone-split").unwrap().source, 60).to_markdown();
     let headings: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("## ")).collect();
-    assert_eq!(headings[..5], ["The rules", "Small cases", "Theorem", "Proof", "Strategy"]);
+    assert_eq!(headings[..5], ["The rules", "Answer", "Small cases", "Strategy", "Proof"]);
     for words in [
         "in which a ≥ 1 and b ≥ 1.",
         "go to (k, a − k), where 1 ≤ k ≤ a − 1.",
         "the player who has just moved loses if a = 1 or b = 1.",
         "\n  2    . P P . . . P P . . .",
         "> Proved for all a, b",
-        "For example, at (9, 12) the player to move wins by going to (",
+        "keeps to the strategy:\n\n- First: ",
     ] {
         assert!(text.contains(words), "{words} is not in {text}");
     }
@@ -62,7 +62,7 @@ fn a_family_of_boards_is_described_by_its_parameter() {
 fn nothing_is_called_a_theorem_without_a_proof() {
     let text = report("piles n\nmove n - k^2 for k in 1..sqrt(n)", 1).to_markdown();
     assert!(text.contains("## What is known") && text.contains("There is no theorem"), "{text}");
-    assert!(!text.contains("## Theorem") && !text.contains("## Proof") && !text.contains("Proved"));
+    assert!(!text.contains("## Answer") && !text.contains("## Proof") && !text.contains("Proved"));
 }
 
 #[test]

@@ -10,14 +10,37 @@ impl Writer<'_> {
     /// Words in which each part between dollar signs is a formula. It is typed as in the rule
     /// language, and a report sets it with the usual signs.
     pub(in crate::present) fn mixed(&self, source: &str) -> Text {
-        const SIGNS: [(&str, &str); 8] = [(">=", "≥"), ("<=", "≤"), ("!=", "≠"), (" - ", " − "), (" xor ", " ⊕ "), ("phi", "φ"), (" * ", " · "), ("^2", "²")];
-        let formula = |own: &str| if self.is_terminal { own.to_owned() } else { SIGNS.iter().fold(own.to_owned(), |text, sign| text.replace(sign.0, sign.1)) };
-        let piece = |(at, own): (usize, &str)| if at % 2 == 1 { math(formula(own)) } else { own.into() };
+        const SIGNS: [(&str, &str); 8] = [
+            (">=", "≥"),
+            ("<=", "≤"),
+            ("!=", "≠"),
+            (" - ", " − "),
+            (" xor ", " ⊕ "),
+            ("phi", "φ"),
+            (" * ", " · "),
+            ("^2", "²"),
+        ];
+        let formula = |own: &str| {
+            if self.is_terminal {
+                own.to_owned()
+            } else {
+                SIGNS.iter().fold(own.to_owned(), |text, sign| text.replace(sign.0, sign.1))
+            }
+        };
+        let piece =
+            |(at, own): (usize, &str)| if at % 2 == 1 { math(formula(own)) } else { own.into() };
         Text::joined(source.split('$').enumerate().map(piece), "")
     }
 
     fn letter(&self, wanted: fn(Notation) -> bool) -> String {
-        self.argued(|own| if let Reason::Notation(letter, own) = own { wanted(*own).then(|| letter.clone()) } else { None }).unwrap_or_default()
+        self.argued(|own| {
+            if let Reason::Notation(letter, own) = own {
+                wanted(*own).then(|| letter.clone())
+            } else {
+                None
+            }
+        })
+        .unwrap_or_default()
     }
 
     pub(super) fn notation(&self, letter: &str, notation: Notation) -> Text {
@@ -43,9 +66,16 @@ impl Writer<'_> {
 
     /// "the pairs (A(k), B(k)) and their mirror images, where ...", if the lost positions are such.
     pub(in crate::present) fn pairs(&self) -> Option<Text> {
-        let Reason::Pairs { letters: [a, b, k], slopes, offset, .. } = self.argued(|own| matches!(own, Reason::Pairs { .. }).then_some(own))? else { return None };
+        let Reason::Pairs { letters: [a, b, k], slopes, offset, .. } =
+            self.argued(|own| matches!(own, Reason::Pairs { .. }).then_some(own))?
+        else {
+            return None;
+        };
         let plus = if *offset == 0 { String::new() } else { format!(" + {offset}") };
-        let floor = |slope: &Expr| self.scope(std::slice::from_ref(k)).expr(&Expr::call(Function::Floor, [Expr::Var(0) * slope.clone()]));
+        let floor = |slope: &Expr| {
+            self.scope(std::slice::from_ref(k))
+                .expr(&Expr::call(Function::Floor, [Expr::Var(0) * slope.clone()]))
+        };
         Some(
             self.mixed(&format!("the pairs $({a}({k}){plus}, {b}({k}){plus})$ and their mirror images, for ${k} = 0, 1, 2, ...$, where ${a}({k}) = $"))
                 + floor(&slopes[0]) + self.mixed(&format!(" and ${b}({k}) = $")) + floor(&slopes[1]),
@@ -77,13 +107,18 @@ impl Writer<'_> {
     }
 
     fn beatty(&self) -> Option<Text> {
-        let Reason::Pairs { letters: [a, b, k], slopes, gap, .. } = self.argued(|own| matches!(own, Reason::Pairs { .. }).then_some(own))? else { return None };
-        let (scope, step) = (self.scope(&[]), if *gap == 1 { k.clone() } else { format!("{gap}{k}") });
+        let Reason::Pairs { letters: [a, b, k], slopes, gap, .. } =
+            self.argued(|own| matches!(own, Reason::Pairs { .. }).then_some(own))?
+        else {
+            return None;
+        };
+        let (scope, step) =
+            (self.scope(&[]), if *gap == 1 { k.clone() } else { format!("{gap}{k}") });
         let sum = Expr::from(1) / slopes[0].clone() + Expr::from(1) / slopes[1].clone();
         Some(
-            Text::from("The two slopes are irrational, and ") + scope.expr(&sum) + self.mixed(&format!(
+            Text::from("The two factors are irrational, and ") + scope.expr(&sum) + self.mixed(&format!(
                 "$ = 1$. So by Beatty's theorem each positive integer is exactly one of the ${a}({k})$ and ${b}({k})$, while ${a}(0) = {b}(0) = 0$: one pile of a pair settles the other. \
-                 The slopes differ by {gap}, so ${b}({k}) = {a}({k}) + {step}$: the difference of the piles{} settles the pair too.",
+                 The factors differ by {gap}, so ${b}({k}) = {a}({k}) + {step}$: the difference of the piles{} settles the pair too, which is what the formula in the answer says.",
                 if *gap == 1 { String::new() } else { format!(" is a multiple of {gap}, and") }
             )),
         )
@@ -91,7 +126,10 @@ impl Writer<'_> {
 
     /// A lemma with its proof.
     pub(super) fn textbook(&self, lemma: Lemma) -> Text {
-        let (z, w) = (self.letter(|own| own == Notation::Zeckendorf), self.letter(|own| matches!(own, Notation::LowestPower(_))));
+        let (z, w) = (
+            self.letter(|own| own == Notation::Zeckendorf),
+            self.letter(|own| matches!(own, Notation::LowestPower(_))),
+        );
         self.mixed(&match lemma {
             Lemma::Beatty => return self.beatty().unwrap_or_default(),
             Lemma::NextTerm => format!(

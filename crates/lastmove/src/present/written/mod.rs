@@ -6,7 +6,7 @@ mod parts;
 mod steps;
 mod tables;
 
-use lastmove_rules::{Cond, Fate};
+use lastmove_rules::{Cond, Expr, Fate};
 use lastmove_theorem::Step;
 use lastmove_theorem::piles::Region;
 use lastmove_theorem::written::Reason;
@@ -58,10 +58,22 @@ pub(super) fn ground(reason: &Reason, has_steps: bool) -> By {
 impl Writer<'_> {
     /// The scope of the theorem's symbols.
     pub(super) fn lettered(&self) -> Scope {
-        let mut names = self.game.names().to_vec();
-        for symbol in self.theorem.iter().flat_map(|own| &own.symbols).skip(names.len()) {
-            let argument = symbol.argument.as_ref().map(|own| self.scope(&names).expr(own).flat());
-            names.push(argument.map_or(symbol.name.clone(), |own| format!("{}({own})", symbol.name)));
+        self.lettered_at(self.game.names().to_vec(), &|own| own.clone())
+    }
+
+    /// The same with other variables in place of the piles, into which `moved` puts an argument.
+    pub(super) fn lettered_at(
+        &self,
+        mut names: Vec<String>,
+        moved: &dyn Fn(&Expr) -> Expr,
+    ) -> Scope {
+        for symbol in self.theorem.iter().flat_map(|own| &own.symbols).skip(self.game.names().len())
+        {
+            let argument =
+                symbol.argument.as_ref().map(|own| self.scope(&names).expr(&moved(own)).flat());
+            names.push(
+                argument.map_or(symbol.name.clone(), |own| format!("{}({own})", symbol.name)),
+            );
         }
         self.scope(&names)
     }
@@ -75,7 +87,13 @@ impl Writer<'_> {
     /// Facts, with "and" before the last.
     fn conds(&self, conds: &[Cond]) -> Text {
         let scope = self.lettered();
-        let own = |cond: &Cond| if conds.len() > 1 && !matches!(cond, Cond::And(_)) { scope.clause(cond) } else { scope.cond(cond) };
+        let own = |cond: &Cond| {
+            if conds.len() > 1 && !matches!(cond, Cond::And(_)) {
+                scope.clause(cond)
+            } else {
+                scope.cond(cond)
+            }
+        };
         and(conds.iter().map(own))
     }
 
@@ -85,9 +103,16 @@ impl Writer<'_> {
 
     /// The letter of the lost or the drawn positions of a mover.
     fn set(&self, region: Region) -> Text {
-        let letters = if region.fate == Fate::Draw { ["D", "T", "Drawn"] } else { ["S", "L", "Lost"] };
-        let letter = letters.into_iter().find(|own| !self.game.names().iter().any(|name| name == own)).unwrap_or(letters[2]);
-        math(letter) + region.mover.map_or(String::new(), |own| format!("({})", self.game.players()[own as usize]))
+        let letters =
+            if region.fate == Fate::Draw { ["D", "T", "Drawn"] } else { ["S", "L", "Lost"] };
+        let letter = letters
+            .into_iter()
+            .find(|own| !self.game.names().iter().any(|name| name == own))
+            .unwrap_or(letters[2]);
+        math(letter)
+            + region
+                .mover
+                .map_or(String::new(), |own| format!("({})", self.game.players()[own as usize]))
     }
 
     fn mover(&self, region: Region) -> &str {
@@ -105,13 +130,29 @@ impl Writer<'_> {
         if let Some(Reason::Rows(rows)) = written(step) {
             return self.rows(rows);
         }
-        let is_item = |step: &Step| matches!(written(step), Some(Reason::Moves(..) | Reason::Suppose(..) | Reason::Rule(..) | Reason::If(_) | Reason::Family(..) | Reason::Advice(..)));
+        let is_item = |step: &Step| {
+            matches!(
+                written(step),
+                Some(
+                    Reason::Moves(..)
+                        | Reason::Suppose(..)
+                        | Reason::Rule(..)
+                        | Reason::If(_)
+                        | Reason::Family(..)
+                        | Reason::Advice(..)
+                )
+            )
+        };
         for own in &step.steps {
             let inner = self.paragraph(own);
-            if is_item(own) && (step.steps.len() > 1 || matches!(written(own), Some(Reason::Advice(..)))) || !passage.below.is_empty() {
+            if is_item(own)
+                && (step.steps.len() > 1 || matches!(written(own), Some(Reason::Advice(..))))
+                || !passage.below.is_empty()
+            {
                 passage.below.push(inner);
             } else {
-                let gap = if passage.text.0.is_empty() || inner.text.0.is_empty() { "" } else { " " };
+                let gap =
+                    if passage.text.0.is_empty() || inner.text.0.is_empty() { "" } else { " " };
                 passage = Passage { text: passage.text + gap + inner.text, below: inner.below };
             }
         }

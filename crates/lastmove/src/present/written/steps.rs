@@ -23,13 +23,19 @@ fn positions(all: &[Vec<i64>]) -> Text {
 impl Writer<'_> {
     /// "(1), (3)", and of which set if there are several.
     fn kinds(&self, region: Region, families: &[usize]) -> Text {
-        let whose = if region.fate == Fate::Draw || region.mover.is_some() { Text::from(" of ") + self.set(region) } else { Text::default() };
+        let whose = if region.fate == Fate::Draw || region.mover.is_some() {
+            Text::from(" of ") + self.set(region)
+        } else {
+            Text::default()
+        };
         Text::joined(families.iter().map(|at| format!("({})", at + 1).into()), ", ") + whose
     }
 
     /// Why one of some options holds, as a clause that can follow "since".
     fn source(&self, source: Source) -> Option<Text> {
-        let within = |which: &str, region: Region| Text::from(format!("the {which} is in ")) + self.set(region);
+        let within = |which: &str, region: Region| {
+            Text::from(format!("the {which} is in ")) + self.set(region)
+        };
         Some(match source {
             Source::Before(region) => within("old position", region),
             Source::After(region) => within("new position", region),
@@ -59,37 +65,67 @@ impl Writer<'_> {
     }
 
     fn residues(&self, Residues { parts, entries }: &Residues) -> Text {
-        let (scope, Some((last, others))) = (self.lettered(), parts.split_last()) else { return Text::default() };
+        let (scope, Some((last, others))) = (self.lettered(), parts.split_last()) else {
+            return Text::default();
+        };
         let choices = others.iter().fold(vec![Vec::new()], |all: Vec<Vec<i64>>, part| {
-            all.iter().flat_map(|own| part.1.iter().map(|&value| [&own[..], &[value]].concat())).collect()
+            all.iter()
+                .flat_map(|own| part.1.iter().map(|&value| [&own[..], &[value]].concat()))
+                .collect()
         });
         if entries.len() <= SPELLED {
-            let all: Vec<_> = choices.iter().flat_map(|own| last.1.iter().map(|&value| [&own[..], &[value]].concat())).collect();
+            let all: Vec<_> = choices
+                .iter()
+                .flat_map(|own| last.1.iter().map(|&value| [&own[..], &[value]].concat()))
+                .collect();
             let quantities: Vec<_> = parts.iter().map(|own| own.0.clone()).collect();
-            return Text::from("the residues ") + positions(&all) + " of " + scope.tuple(&quantities) + " give " + numbers(entries) + " in turn";
+            return Text::from("the residues ")
+                + positions(&all)
+                + " of "
+                + scope.tuple(&quantities)
+                + " give "
+                + numbers(entries)
+                + " in turn";
         }
-        let row = |(choice, row): (&Vec<i64>, &[i64])| math(tuple(choice)) + " gives " + numbers(row);
+        let row =
+            |(choice, row): (&Vec<i64>, &[i64])| math(tuple(choice)) + " gives " + numbers(row);
         let quantities: Vec<_> = others.iter().map(|own| own.0.clone()).collect();
-        Text::from("with ") + scope.expr(&last.0) + " at " + numbers(&last.1) + " in turn, " + scope.tuple(&quantities) + " at "
+        Text::from("with ")
+            + scope.expr(&last.0)
+            + " at "
+            + numbers(&last.1)
+            + " in turn, "
+            + scope.tuple(&quantities)
+            + " at "
             + Text::joined(choices.iter().zip(entries.chunks(last.1.len())).map(row), "; ")
     }
 
     fn shows(&self, aim: Aim, items: &[(Cond, Vec<Cond>)]) -> Text {
         let item = |(goal, given): &(Cond, Vec<Cond>)| match given[..] {
-            [] => self.conds(std::slice::from_ref(goal)),
+            [] if items.len() > 1 && matches!(goal, Cond::Or(_)) => self.lettered().clause(goal),
+            [] => self.cond(goal),
             _ => self.cond(goal) + " (from " + self.conds(given) + ")",
         };
         let what = match aim {
             Aim::Legal => Text::from("This is allowed"),
             Aim::Lands(region, None) => Text::from("It lands in ") + self.set(region),
-            Aim::Lands(region, Some(family)) => Text::from("It lands in ") + self.kinds(region, &[family]),
+            Aim::Lands(region, Some(family)) => {
+                Text::from("It lands in ") + self.kinds(region, &[family])
+            }
             Aim::Nearer => "It brings the end nearer".into(),
         };
-        what + if items.is_empty() { Text::default() } else { Text::from(": ") + and(items.iter().map(item)) } + "."
+        what + if items.is_empty() {
+            Text::default()
+        } else {
+            Text::from(": ") + and(items.iter().map(item))
+        } + "."
     }
 
     pub(super) fn inference(&self, reason: &Reason) -> Option<Text> {
         Some(match reason {
+            Reason::Since(given, so, Some(Source::After(region))) => {
+                self.since(given, None) + "the new position is in " + self.set(*region) + " only if " + self.conds(so) + "."
+            }
             Reason::Since(given, so, source) => self.since(given, *source) + self.conds(so) + ".",
             Reason::Table(given, so, table) => self.since(given, None) + self.cond(so) + ": " + self.residues(table) + ".",
             Reason::Clash(given, so, but) => match (&given.facts[..], so) {
@@ -131,11 +167,11 @@ impl Writer<'_> {
                 Text::from("In ") + kinds + if all.is_empty() { " the game is over".into() } else { Text::from(", ") + Text::joined(all.iter().map(own), "; ") + none } + "."
             }
             Reason::Listed(all) => {
-                let own = |(from, to): &(Vec<i64>, Option<Vec<i64>>)| math(tuple(from)) + to.as_ref().map_or(" has no move".into(), |to| Text::from(" to ") + math(tuple(to)));
+                let own = |(from, to): &(Vec<i64>, Option<Vec<i64>>)| math(tuple(from)) + to.as_ref().map_or(" has no move, and so is won".into(), |to| Text::from(" to ") + math(tuple(to)));
                 Text::from("These are all, with their moves: ") + Text::joined(all.iter().map(own), "; ") + "."
             }
             Reason::Shows(aim, items) => self.shows(*aim, items),
-            Reason::Stuck => "No move is allowed, so the player to move has won.".into(),
+            Reason::Stuck => "Of these positions, those that are not lost have no move, so the player to move has won.".into(),
             Reason::Computed => "The prover checked this by computer; no short reason was found.".into(),
             Reason::Finished(region, families) => {
                 Text::from("In ") + self.kinds(*region, families) + " the game is over."
