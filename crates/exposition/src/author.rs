@@ -64,6 +64,9 @@ impl Agreement {
     }
 }
 
+/// A rule, the values of its variables, and the position that it leads to.
+pub(crate) type Use = (usize, Vec<i64>, Vec<i64>);
+
 /// Some small positions, each with all its moves.
 pub(crate) type Options = Vec<(Vec<i64>, Vec<Vec<i64>>)>;
 
@@ -110,7 +113,7 @@ impl Author<'_> {
         point: &[i64],
         mover: Option<Player>,
         most: usize,
-    ) -> Option<Vec<(usize, Vec<i64>, Vec<i64>)>> {
+    ) -> Option<Vec<Use>> {
         let (position, mut all) =
             (point.iter().map(|&own| BigInt::from(own)).collect_vec(), Vec::new());
         let small = |numbers: &[BigInt]| {

@@ -15,14 +15,17 @@ use crate::sets::{Set, find};
 /// The most ranks that are tried with a strategy.
 const MOST_MEASURES: usize = 3;
 
+/// A rule, what is shown of it, and how.
+type Shown = (usize, Formula, Proof);
+
 /// A rank, with the proofs about the moves that the winner does not choose.
 #[derive(Clone)]
 pub(crate) struct Measure {
     /// Where the winner is to move, and where the loser is.
     pub(crate) ranks: [Vec<Form>; 2],
     pub(crate) fall: Fall,
-    /// For each rule, what is shown and how. There are none where only the prover has shown it.
-    pub(crate) proofs: Option<Vec<(usize, Formula, Proof)>>,
+    /// There are none where only the prover has shown it.
+    pub(crate) proofs: Option<Vec<Shown>>,
     /// Whether a move that ends the game need not lower it.
     pub(crate) may_end: bool,
 }
@@ -149,7 +152,7 @@ impl Author<'_> {
         measure: &Measure,
         lost: Option<&Set>,
         uses: &mut [Samples],
-    ) -> Result<Option<Vec<(usize, Formula, Proof)>>, Stop> {
+    ) -> Result<Option<Vec<Shown>>, Stop> {
         let (model, mut goals) = (self.model, Vec::new());
         for (at, rule) in model
             .rules

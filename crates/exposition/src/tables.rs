@@ -8,7 +8,7 @@ use lastmove_theorem::piles::{Case, Region};
 use lastmove_theorem::written::{Description, Entries, Periodic, Play, Reason, Row, Symbol};
 
 use crate::algebra::{Form, Formula, Spelling};
-use crate::author::Author;
+use crate::author::{Author, Use};
 use crate::infer::MOST_ENTRIES;
 use crate::model::MOST_POSITIONS;
 use crate::write::free_letter;
@@ -19,6 +19,9 @@ const MOST_STATES: usize = 8;
 /// The most moves from a position of a table.
 const MOST_MOVES: usize = 40;
 
+/// A rule, and the values of its variables.
+type Chosen = (usize, Vec<i64>);
+
 pub(crate) fn numbers(values: &[i64]) -> Vec<Expr> {
     values.iter().map(|&own| own.into()).collect()
 }
@@ -28,11 +31,7 @@ impl Author<'_> {
         self.standing(point).is_some_and(|own| own != Standing::Absent)
     }
 
-    fn few_options(
-        &self,
-        point: &[i64],
-        mover: Option<Player>,
-    ) -> Option<Vec<(usize, Vec<i64>, Vec<i64>)>> {
+    fn few_options(&self, point: &[i64], mover: Option<Player>) -> Option<Vec<Use>> {
         self.options(point, mover, MOST_MOVES + 1).filter(|own| own.len() <= MOST_MOVES)
     }
 
@@ -321,7 +320,7 @@ impl Author<'_> {
         &self,
         pile: usize,
         rules: &[usize],
-    ) -> Option<(Vec<Option<u64>>, usize, Vec<(usize, Vec<i64>)>)> {
+    ) -> Option<(Vec<Option<u64>>, usize, Vec<Chosen>)> {
         let (mut point, mut values, mut reach, mut uses) =
             (self.samples.points.first()?.clone(), Vec::new(), 1, Vec::new());
         for size in 0..2 * MOST_ENTRIES {

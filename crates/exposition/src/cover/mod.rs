@@ -81,6 +81,8 @@ impl From<Stop> for Halt {
     }
 }
 
+/// The last is `None` where having no move wins.
+type Moves = Vec<Option<Rc<Candidate>>>;
 type Built = Result<Option<(Tree, usize)>, Halt>;
 
 /// Something that may be assumed by symmetry, and what may be assumed after it.
@@ -93,8 +95,7 @@ struct Builder<'a, 'b> {
     author: &'a mut Author<'b>,
     mover: Option<Player>,
     domain: &'a Formula,
-    /// The last is `None` where having no move wins.
-    moves: Vec<Option<Rc<Candidate>>>,
+    moves: Moves,
     tests: Vec<FactId>,
     planner: Planner,
     assumptions: &'a [Assumption],
@@ -708,7 +709,7 @@ impl Author<'_> {
         &mut self,
         candidates: &[Rc<Candidate>],
         samples: &mut Samples,
-    ) -> Result<(Vec<Option<Rc<Candidate>>>, Vec<Priced>), Stop> {
+    ) -> Result<(Moves, Vec<Priced>), Stop> {
         let mut all = Vec::new();
         for own in candidates {
             let atoms = self.algebra.closure(own.values.iter().flat_map(Form::atoms));

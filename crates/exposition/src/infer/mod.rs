@@ -16,6 +16,9 @@ use crate::search::Clause;
 /// The most facts that one step adds up.
 pub(crate) const MOST_FACTS: usize = 4;
 
+/// Some steps, and the facts that they show.
+type Established = (Vec<Inference>, Vec<FactId>);
+
 /// One step.
 #[derive(Clone, Debug)]
 pub(crate) struct Inference {
@@ -323,7 +326,7 @@ impl Algebra<'_> {
         &mut self,
         facts: &[FactId],
         goal: &Formula,
-    ) -> Result<Option<(Vec<Inference>, Vec<FactId>)>, Stop> {
+    ) -> Result<Option<Established>, Stop> {
         match goal {
             Formula::Fact(fact) => Ok(self.deduce(facts, *fact)?.map(|steps| (steps, vec![*fact]))),
             Formula::Any(parts) => {

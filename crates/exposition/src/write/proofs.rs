@@ -186,7 +186,7 @@ impl Writer<'_, '_> {
     }
 
     /// The goals that one sum gives and nothing else needs, each with that sum.
-    pub(super) fn direct<'p>(proof: &'p Proof) -> Vec<&'p Inference> {
+    pub(super) fn direct(proof: &Proof) -> Vec<&Inference> {
         let later = |fact: &FactId| {
             proof.steps.iter().any(|own| own.from.contains(fact))
                 || proof.split.iter().any(|own| {

@@ -57,7 +57,7 @@ impl Writer<'_> {
         lines
     }
 
-    /// The theorem with the start put into it, where that is not already the answer for the starts.
+    /// The theorem with the start put into it, where it has letters for functions.
     pub(super) fn at_the_start(&self, starts: &Statement) -> Option<Text> {
         let (theorem, start) = self
             .theorem
@@ -72,9 +72,7 @@ impl Writer<'_> {
             (starts.variables.len(), theorem.symbols.len().saturating_sub(start.target.len()));
         let values: Vec<Expr> =
             start.target.iter().cloned().chain((count..count + letters).map(Expr::Var)).collect();
-        let mut losing = described
-            .or(theorem.statement.regions.get(&Outcome::P))?
-            .substitute(&values, count + letters);
+        let mut losing = described.filter(|_| letters > 0)?.substitute(&values, count + letters);
         losing.replace(&|own| Some(own.clone().collected()));
         let text = self
             .lettered_at(starts.variables.clone(), &|own| {

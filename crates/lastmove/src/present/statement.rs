@@ -220,7 +220,7 @@ impl Writer<'_> {
     /// A clause for each region. That of the last outcome is left out where it is simply the rest.
     pub(super) fn clauses(&self, statement: &Statement) -> Vec<Text> {
         let mover =
-            if self.game.rules().has_two_starts() { "whoever is to move" } else { super::MOVER };
+            if self.game.rules().has_two_starts() { "whoever starts" } else { super::MOVER };
         let meaning = |outcome| outcome_for(mover, self.game, outcome);
         let occurring: Vec<Outcome> =
             ORDER.into_iter().filter(|outcome| statement.outcomes.contains(outcome)).collect();

@@ -148,7 +148,11 @@ impl Author<'_> {
         let is_board = matches!(self.solution.theorem().subject, Subject::Start);
         self.paragraphs(if is_board { &[] } else { &[Topic::Start] });
         let lines = sentences(&self.passages(Topic::Theorem));
-        let all = lines.iter().map(Text::flat).collect::<String>();
+        let all = lines
+            .iter()
+            .chain(&sentences(&self.passages(Topic::Start)))
+            .map(Text::flat)
+            .collect::<String>();
         self.blocks.push(Block::Statement(lines));
         let symbols = [
             ('φ', Text::from("Here ") + math("φ = (1 + √5)/2") + " is the golden ratio. "),

@@ -136,6 +136,10 @@ pub(super) fn blocks(game: &Game, solution: &Solution, budget: &Budget) -> Optio
         .chain((1..9).rev())
         .filter(|_| width > 0)
         .map(|first| game.numbered((0..width).map(|at| pile(first, at)).collect()));
+    let count = game.start_statement().map_or(0, |own| own.binders.len());
+    let member =
+        |first: usize| game.engine().start_at(&vec![first.into(); count], budget).ok().flatten();
+    let small = (9..14).chain((1..9).rev()).filter(|_| count > 0).filter_map(member).chain(small);
     let starts = solution
         .start
         .iter()
