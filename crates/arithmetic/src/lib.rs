@@ -7,6 +7,8 @@
 
 mod instances;
 mod lattice;
+mod lists;
+mod dbg; // DBG
 mod model;
 mod products;
 mod search;

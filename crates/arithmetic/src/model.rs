@@ -49,6 +49,7 @@ impl Model {
         let Atom { symbol, .. } = terms.atom(atom);
         let value = self.arguments(terms, atom).and_then(|given| match symbol {
             Symbol::Variable => Some(0),
+            Symbol::Witness(_) if !terms.shapes.is_empty() => None,
             Symbol::Witness(_) => {
                 terms.quantifier(symbol).map_or(Some(0), |cond| witness(cond, &given))
             }

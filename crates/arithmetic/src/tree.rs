@@ -39,9 +39,9 @@ impl Writer<'_> {
         let name = match (slot.and_then(|slot| self.variables.get(slot)), &atom.symbol) {
             (Some(name), _) => name.clone(),
             (_, Symbol::Witness(_)) => format!("witness#{}", self.names.len()),
-            (_, symbol) => format!("{}#{}", symbol.name(), self.names.len()),
+            (_, symbol) => format!("{}#{}", symbol.name().replace(' ', "_"), self.names.len()),
         };
-        self.written.terms.push((name.clone(), atom.symbol.name().to_owned(), given));
+        self.written.terms.push((name.clone(), atom.symbol.name(), given));
         self.names.insert(number, name.clone());
         name
     }

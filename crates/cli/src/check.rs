@@ -20,8 +20,14 @@ pub struct Args {
     /// A .game file, - for standard input, or a built-in game
     game: String,
     /// A condition on the piles, on a single heap, or on a board's parameter
-    #[arg(required_unless_present = "list", conflicts_with = "list")]
+    #[arg(required_unless_present_any = ["list", "invariant", "pairing"], conflicts_with = "list")]
     claim: Option<String>,
+    /// A strategy to check: always leave a position in which this holds
+    #[arg(long, value_name = "COND", conflicts_with_all = ["claim", "list", "pairing", "outcome", "start"])]
+    invariant: Option<String>,
+    /// A strategy to check: answer each move with its image, as in "x -> n + 1 - x"
+    #[arg(long, value_name = "MAP", conflicts_with_all = ["claim", "list", "outcome", "start"])]
+    pairing: Option<String>,
     /// The outcome that the claim or the list describes: P, N, D, L or R
     #[arg(long, default_value = "P", value_name = "LETTER", value_parser = outcome)]
     outcome: Outcome,
@@ -43,7 +49,7 @@ pub struct Args {
     /// With --list: the most elements of a list
     #[arg(long, value_name = "L", requires = "list", conflicts_with = "claim")]
     length: Option<usize>,
-    /// For a board: the parameter that the claim is about [default: the last that sets its size]
+    /// The parameters that vary, such as n or m,n [default for a board: the last that sets its size]
     #[arg(long = "for", value_name = "NAME")]
     parameter: Option<String>,
     /// Write the proof of the claim to this file, for `lastmove verify`
@@ -84,6 +90,10 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit, Failure> {
         let mut list = list(&game, path, bounds, args.outcome)?;
         list.either_order = args.either_order;
         game.check_list(&list, &session.open_budget())?
+    } else if let Some(claim) = &args.invariant {
+        game.check_invariant(claim, parameter.as_deref(), &session.budget())?
+    } else if let Some(map) = &args.pairing {
+        game.check_pairing(map, parameter.as_deref(), &session.budget())?
     } else {
         let mut claim = Claim::new(args.claim.clone().unwrap_or_default());
         (claim.outcome, claim.about_start, claim.parameter) = (args.outcome, args.start, parameter);

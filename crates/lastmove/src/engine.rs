@@ -81,6 +81,11 @@ pub(crate) trait Engine: Send + Sync + RefUnwindSafe {
     /// Drops every proof that was kept, because the checker has rejected one.
     fn forget(&self) {}
 
+    /// The same engine, if it is that of lists, as which other games are taken for proofs from the starts.
+    fn lists(&self) -> Option<&crate::kinds::lists::ListEngine> {
+        None
+    }
+
     /// The theorem for every value of a parameter.
     fn solve_for(&self, _game: &Game, parameter: &str, _: &Budget) -> Result<Theorem, Error> {
         refuse(

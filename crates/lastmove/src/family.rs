@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use lastmove_rules::{Budget, Item, Outcome, Range, Shape, Standing, Stop};
+use lastmove_rules::{Budget, Fate, Item, Outcome, Range, Shape, Standing, Stop};
 use lastmove_theorem::{Regions, Statement};
 use num_traits::ToPrimitive;
 
@@ -295,6 +295,15 @@ impl Family<'_> {
         let examples = found.examples();
         let regions = refit(&examples, 2).map(|own| own.0);
         Ok(guess::statement(&self.names, regions, &examples))
+    }
+
+    /// The formula that fits the first starts, whose fates are known.
+    pub fn fit(&self, fate: &dyn Fn(&[Item]) -> Option<Fate>, budget: &Budget) -> Statement {
+        let side = [80, 13, 6, 3][self.names.len().clamp(1, 4) - 1];
+        let first = points(&self.least, &self.least.iter().map(|own| own.saturating_add(side)).collect::<Vec<_>>());
+        let example = |point: &Vec<u64>| fate(&items(point)).map(|own| (items(point), Outcome::of(own, own)));
+        let examples: Vec<Example> = first.iter().map_while(|own| budget.check().ok().map(|()| example(own))).flatten().collect();
+        guess::statement(&self.names, self.guesser().of_points(&examples, 1, budget).ok().flatten(), &examples)
     }
 
     /// Holds a claim against the first starts.

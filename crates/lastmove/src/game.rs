@@ -181,7 +181,14 @@ impl Game {
     pub fn solve(&self, budget: &Budget) -> Result<Solution, Error> {
         self.solved(None, budget, || {
             self.try_first_starts(budget)?;
-            let (theorem, start) = self.engine.solve(self, budget)?;
+            let (mut theorem, start) = self.engine.solve(self, budget)?;
+            if self.kind() == Kind::Piles && theorem.starts.is_some() && !theorem.has_proof() {
+                let moment = budget.clone().with_grace(Duration::from_millis(300)).with_time(Duration::from_secs(2));
+                if let Some(proof) = lastmove_strategies::from_the_starts(self.rules(), &moment).ok().filter(|own| own.settles_starts()) {
+                    (theorem.strategy, theorem.cases) = Default::default();
+                    self.state_proof(proof, &mut theorem, budget)?;
+                }
+            }
             let mut solution = Solution::of(self, gate::admit(self, theorem, budget));
             solution.start = start.filter(|_| solution.theorem().has_proof());
             if self.start_statement().is_some_and(|start| start.binders.is_empty()) {

@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use lastmove_rules::{Budget, Stop};
-use lastmove_theorem::{Evidence, Obstacle, Statement, Theorem};
+use lastmove_theorem::{Evidence, Obstacle, Statement, Subject, Theorem};
 use lastmove_verify::{Certificate, Claims, Failure};
 
 use crate::{Check, Claim, Error, Game, Verdict, present};
@@ -55,7 +55,8 @@ pub(crate) fn admit(game: &Game, mut theorem: Theorem, budget: &Budget) -> Admit
     };
     let mut certificate = theorem.certificate.take().filter(|_| theorem.has_proof());
     if let Some(certificate) = &mut certificate {
-        certificate.claims = claims(&theorem.statement);
+        let is_of_starts = matches!(theorem.subject, Subject::Starts);
+        certificate.claims = if is_of_starts { Claims::new() } else { claims(&theorem.statement) };
         certificate.start_claims = theorem.starts.as_ref().map(claims).unwrap_or_default();
     }
     let budget = budget.clone().with_grace(GRACE);
@@ -78,12 +79,17 @@ pub(crate) fn admit_claim(
     mut check: Check,
     budget: &Budget,
 ) -> Result<Check, Error> {
-    let mut certificate = check.certificate.take().filter(|_| check.status == Verdict::Proved);
-    if let Some(certificate) = &mut certificate {
+    if let Some(certificate) = &mut check.certificate {
         let claims = Claims::from([(claim.outcome.letter(), claim.text.clone())]);
         (certificate.claims, certificate.start_claims) =
             if claim.about_start { (Claims::new(), claims) } else { (claims, Claims::new()) };
     }
+    admit_strategy(game, check, budget)
+}
+
+/// Checks the proof of a check, whose certificate says what is claimed.
+pub(crate) fn admit_strategy(game: &Game, mut check: Check, budget: &Budget) -> Result<Check, Error> {
+    let mut certificate = check.certificate.take().filter(|_| check.status == Verdict::Proved);
     let budget = budget.clone().with_grace(GRACE);
     let checking =
         run_checker(game, certificate.as_mut(), &check.variables, &budget).map_err(rejection)?;

@@ -124,6 +124,9 @@ pub struct Starts {
     /// The claim for each outcome that has one.
     #[serde(serialize_with = "wire")]
     pub regions: BTreeMap<Outcome, String>,
+    /// Where not all are proved: for each outcome, a claim under which it is.
+    #[serde(serialize_with = "wire", skip_serializing_if = "BTreeMap::is_empty")]
+    pub settled: BTreeMap<Outcome, String>,
     /// The first values of the variables for which the first player loses.
     #[serde(serialize_with = "wire")]
     pub first_losing: Vec<Vec<BigInt>>,
@@ -221,6 +224,7 @@ impl Solution {
             status: starts.evidence.status(),
             variables: starts.variables.clone(),
             regions: printed(game, starts),
+            settled: printed(game, &Statement { regions: theorem.settled.clone(), ..starts.clone() }),
             first_losing: starts.first_losing.clone(),
             checked_up_to: starts.evidence.bound(),
         });

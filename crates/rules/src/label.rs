@@ -47,7 +47,7 @@ fn as_term<'a>((gap, word, after): (&str, &'a str, &str)) -> Option<(&'a str, &'
 
 /// The label, with each word such as `k` or `2k` replaced by what `value` gives for its name and
 /// its factor.
-pub(crate) fn fill(label: &str, value: impl Fn(&str, u64) -> Option<String>) -> String {
+pub fn fill(label: &str, value: impl Fn(&str, u64) -> Option<String>) -> String {
     let filled = words(label).map(|(gap, word, after)| {
         let term = as_term((gap, word, after));
         let value = term.and_then(|(factor, name)| value(name, factor.parse().unwrap_or(1)));

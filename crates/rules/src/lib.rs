@@ -5,6 +5,7 @@
 mod bounds;
 mod budget;
 mod build;
+mod cells;
 mod check;
 mod collect;
 mod error;
@@ -37,6 +38,7 @@ pub use game::{
     Move, Outcome, Piles, Player, Start, Verdict,
 };
 pub use grid::BoardStep;
+pub use label::fill;
 pub use input::{parse_condition, parse_naturals, parse_number, parse_position};
 pub use limits::{ELEMENTS as MOST_ELEMENTS, MOVES as MOST_MOVES};
 pub use linear::Linear;

@@ -1,12 +1,13 @@
 //! The atoms, and what each means.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use lastmove_rules::{Cond, Function, Predicate, word};
+use lastmove_rules::{Cond, Function, Predicate, Shape, word};
+use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
-use crate::Polynomial;
+use crate::{Family, Polynomial};
 
 /// A function from integers to an integer. Outside the domain that is given here, it is 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -32,6 +33,41 @@ pub enum Symbol {
     /// A value that settles the quantifier with this text, if there is one: an example for
     /// `exists`, and a counterexample for `forall`. The arguments are its free variables.
     Witness(String),
+    /// The exclusive or of all its arguments, in two's complement.
+    Xor,
+    /// What a list among the variables holds, by its slot.
+    Read(usize, Field),
+    /// A fold of the [`Family`] with this number. The arguments are its parameters.
+    Fold(usize, Fold),
+    /// What a family's parameter or key is called inside it. No certificate names one.
+    Bound,
+}
+
+/// A bag is a finite set of keys with an element at each, a set is its own keys, and the keys of a
+/// row are its places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Field {
+    /// The length of a row.
+    Length,
+    /// Positive for the keys of a bag or a set.
+    Has,
+    /// A member of the element at a key, from 0. It is in the list's range at every key.
+    Member(usize),
+}
+
+/// What is made of the keys that meet a family's guard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Fold {
+    /// Positive if there is one.
+    Some,
+    /// This coordinate of one with the largest value, if there is one.
+    Key(usize),
+    /// The sum of the values.
+    Sum,
+    /// Their exclusive or.
+    Nimsum,
+    /// The value at the key that follows the parameters, or 0 if that does not meet the guard.
+    Term,
 }
 
 impl Symbol {
@@ -48,24 +84,37 @@ impl Symbol {
     ];
 
     /// Its name in a certificate.
-    pub fn name(&self) -> &str {
+    pub fn name(&self) -> String {
         match self {
-            Symbol::Witness(text) => text,
-            _ => Symbol::NAMED.iter().find(|own| own.0 == *self).map_or("", |own| own.1),
+            Symbol::Witness(text) => text.clone(),
+            Symbol::Xor => "xor".into(),
+            Symbol::Read(slot, Field::Length) => format!("len {slot}"),
+            Symbol::Read(slot, Field::Has) => format!("has {slot}"),
+            Symbol::Read(slot, Field::Member(member)) => format!("member {slot} {member}"),
+            Symbol::Fold(family, Fold::Some) => format!("some {family}"),
+            Symbol::Fold(family, Fold::Key(place)) => format!("key {family} {place}"),
+            Symbol::Fold(family, Fold::Sum) => format!("sum {family}"),
+            Symbol::Fold(family, Fold::Nimsum) => format!("nimsum {family}"),
+            Symbol::Fold(family, Fold::Term) => format!("term {family}"),
+            _ => Symbol::NAMED.iter().find(|own| own.0 == *self).map_or("", |own| own.1).into(),
         }
     }
 
     /// The symbol with this name and this many arguments.
     pub fn named(name: &str, arguments: usize) -> Option<Symbol> {
-        match Symbol::NAMED.into_iter().find(|own| own.1 == name) {
-            Some((symbol, _, count)) => (count == arguments).then_some(symbol),
-            None => Some(Symbol::Witness(name.to_owned())),
+        if let Some((symbol, _, count)) = Symbol::NAMED.into_iter().find(|own| own.1 == name) {
+            return (count == arguments).then_some(symbol);
         }
+        let number = |place: usize| name.split(' ').nth(place).and_then(|own| own.parse().ok()).unwrap_or(0);
+        let reads = [Field::Length, Field::Has, Field::Member(number(2))].map(|own| Symbol::Read(number(1), own));
+        let folds = [Fold::Some, Fold::Key(number(2)), Fold::Sum, Fold::Nimsum, Fold::Term].map(|own| Symbol::Fold(number(1), own));
+        let found = reads.into_iter().chain(folds).chain([Symbol::Xor]).find(|own| own.name() == name);
+        Some(found.unwrap_or_else(|| Symbol::Witness(name.to_owned())))
     }
 
-    /// Whether its values are 0 and 1.
+    /// Whether it only matters that its value is positive.
     pub fn is_predicate(&self) -> bool {
-        matches!(self, Symbol::IsPrime | Symbol::IsPower)
+        matches!(self, Symbol::IsPrime | Symbol::IsPower | Symbol::Read(_, Field::Has) | Symbol::Fold(_, Fold::Some))
     }
 
     /// Its value, where that is quick to find and fits a word.
@@ -86,7 +135,8 @@ impl Symbol {
             }
             (Symbol::IsPrime, &[p]) => holds(Predicate::Prime, p, 0),
             (Symbol::IsPower, &[x, b @ (2..)]) => holds(Predicate::Power, x, b),
-            (Symbol::Variable | Symbol::Witness(_), _) => None,
+            (Symbol::Xor, _) => Some(given.iter().fold(0, |sum, own| sum ^ own)),
+            (Symbol::Variable | Symbol::Witness(_) | Symbol::Read(..) | Symbol::Fold(..) | Symbol::Bound, _) => None,
             _ => Some(0),
         }
     }
@@ -108,6 +158,9 @@ pub struct Terms {
     numbers: HashMap<Atom, u32>,
     /// The quantifier that each text of a witness stands for.
     pub(crate) quantifiers: HashMap<String, Cond>,
+    pub(crate) families: Vec<Family>,
+    /// What each variable holds, where some are lists.
+    pub shapes: Vec<Shape>,
     /// Each `a` and `b` for which a comparison has set `a` against `b` times the root of 5.
     pub surds: Vec<[Polynomial; 2]>,
     /// The values that functions were found to have at numbers.
@@ -122,7 +175,7 @@ impl Terms {
 
     /// The quantifier of a witness, if it has been met.
     pub fn quantifier(&self, symbol: &Symbol) -> Option<&Cond> {
-        self.quantifiers.get(symbol.name())
+        self.quantifiers.get(&symbol.name())
     }
 
     /// The variable in a slot.
@@ -130,8 +183,30 @@ impl Terms {
         self.apply(Symbol::Variable, vec![Polynomial::constant(slot)])
     }
 
+    /// The terms of an exclusive or, in order: with inner ones opened, pairs cancelled, and at most one number.
+    pub fn operands(&self, given: &[Polynomial]) -> Vec<Polynomial> {
+        let (mut number, mut odd) = (BigInt::ZERO, BTreeSet::new());
+        for own in given {
+            let inner = own.as_atom().map(|atom| self.atom(atom)).filter(|atom| atom.symbol == Symbol::Xor);
+            for term in inner.map_or(std::slice::from_ref(own), |atom| &atom.given) {
+                match term.as_constant() {
+                    Some(value) => number ^= value,
+                    None if odd.remove(term) => {}
+                    None => drop(odd.insert(term.clone())),
+                }
+            }
+        }
+        odd.into_iter().chain((number != BigInt::ZERO).then(|| Polynomial::constant(number))).collect()
+    }
+
     /// A function's value: a number where that is plain, and otherwise an atom.
-    pub fn apply(&mut self, symbol: Symbol, given: Vec<Polynomial>) -> Polynomial {
+    pub fn apply(&mut self, symbol: Symbol, mut given: Vec<Polynomial>) -> Polynomial {
+        if symbol == Symbol::Xor {
+            given = self.operands(&given);
+            if given.len() <= 1 {
+                return given.pop().unwrap_or_default();
+            }
+        }
         let words: Option<Vec<i64>> = given.iter().map(|own| own.as_constant()?.to_i64()).collect();
         if let Some(value) = words.and_then(|words| symbol.value(&words)) {
             if symbol != Symbol::Quotient {

@@ -172,6 +172,7 @@ impl Terms {
                 let differ = atom.given.iter().zip(others).map(|(x, y)| !Formula::zero(&(x - y)));
                 Some(Formula::any(differ.chain([agree])))
             }
+            _ if crate::lemma::ALL.contains(&name) => self.list_instance(name, given),
             _ => {
                 let is_it = |own: &Lemma| {
                     own.name == name && own.variables.split(' ').count() == given.len()

@@ -86,6 +86,40 @@ impl Formula {
         if self == other { Formula::truth(true) } else { self.choose(other.clone(), !other) }
     }
 
+    /// The same formula of other polynomials.
+    pub fn map(&self, change: &mut dyn FnMut(&Polynomial) -> Formula) -> Formula {
+        match self {
+            Formula::AtLeast(value) => change(value),
+            Formula::All(parts) => Formula::all(parts.iter().map(|own| own.map(change)).collect::<Vec<_>>()),
+            Formula::Any(parts) => Formula::any(parts.iter().map(|own| own.map(change)).collect::<Vec<_>>()),
+        }
+    }
+
+    /// Each polynomial in it.
+    pub fn polynomials(&self) -> Vec<&Polynomial> {
+        match self {
+            Formula::AtLeast(value) => vec![value],
+            Formula::All(parts) | Formula::Any(parts) => parts.iter().flat_map(Formula::polynomials).collect(),
+        }
+    }
+
+    /// A formula that says the same where `known` holds, without the inequalities that one of its own settles.
+    pub fn assuming(&self, known: &Formula) -> Formula {
+        let parts = if let Formula::All(parts) = known { &parts[..] } else { std::slice::from_ref(known) };
+        let follows = |value: &Polynomial| {
+            parts.iter().any(|own| matches!(own, Formula::AtLeast(own) if (value - own).as_constant().is_some_and(|slack| !slack.is_negative())))
+        };
+        self.map(&mut |value| match (follows(value), follows(&(-value).plus(-1))) {
+            (false, false) => Formula::AtLeast(value.clone()),
+            (holds, _) => Formula::truth(holds),
+        })
+    }
+
+    /// That two tuples of one length are equal.
+    pub fn equal(these: &[Polynomial], those: &[Polynomial]) -> Formula {
+        Formula::all(these.iter().zip(those).map(|(x, y)| Formula::zero(&(x - y))))
+    }
+
     /// How much there is of it, to bound the work.
     pub fn size(&self) -> usize {
         match self {

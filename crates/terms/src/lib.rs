@@ -7,13 +7,16 @@
 
 mod atoms;
 mod catalogue;
+mod families;
 mod formula;
+pub mod lists;
 mod obligations;
 mod polynomial;
 mod translate;
 
-pub use atoms::{Atom, Symbol, Terms};
+pub use atoms::{Atom, Field, Fold, Symbol, Terms};
 pub use catalogue::{CATALOGUE, EXAMPLE, Lemma, SUBSTITUTION};
+pub use families::{Family, Place, lemma};
 pub use formula::Formula;
 pub use obligations::{Obligation, Plan, Witness};
 pub use polynomial::{Monomial, Polynomial};

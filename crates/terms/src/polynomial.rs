@@ -41,6 +41,19 @@ impl Polynomial {
         self.0.iter()
     }
 
+    /// Its atoms, with repeats.
+    pub fn atoms(&self) -> impl Iterator<Item = u32> {
+        self.0.keys().flatten().copied()
+    }
+
+    /// The same polynomial of other terms.
+    pub fn map(&self, change: &mut dyn FnMut(u32) -> Polynomial) -> Polynomial {
+        let mut term = |(monomial, factor): (&Monomial, &BigInt)| {
+            monomial.iter().fold(Polynomial::constant(factor.clone()), |product, &atom| &product * &change(atom))
+        };
+        Polynomial::of(self.terms().flat_map(|own| term(own).0))
+    }
+
     /// Its value, if it has no atoms.
     pub fn as_constant(&self) -> Option<BigInt> {
         self.0.keys().all(Vec::is_empty).then(|| self.0.values().sum())

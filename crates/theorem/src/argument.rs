@@ -33,6 +33,8 @@ pub enum Reason {
     Boards(crate::boards::Reason),
     /// A step about heaps.
     Heaps(crate::heaps::Reason),
+    /// A step about lists.
+    Lists(Box<crate::lists::Reason>),
     /// A step that a reader checks by hand.
     Written(Box<crate::written::Reason>),
 }

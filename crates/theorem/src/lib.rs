@@ -8,6 +8,7 @@
 mod argument;
 pub mod boards;
 pub mod heaps;
+pub mod lists;
 pub mod piles;
 mod statement;
 pub mod written;
@@ -30,6 +31,8 @@ pub struct Theorem {
     pub statement: Statement,
     /// The same for the family of starts, if the rules give one.
     pub starts: Option<Statement>,
+    /// Where not all starts are proved: those that are, by their outcome.
+    pub settled: Regions,
     /// The Grundy values, where they have a formula.
     pub grundy: Option<GrundyFormula>,
     /// How to win.
@@ -60,6 +63,8 @@ pub struct Theorem {
 pub enum Obstacle {
     /// The rules use this form, which the prover does not take.
     Unsupported(piles::Form),
+    /// The rules or the formula use what this phrase names, which the prover of lists does not take.
+    Beyond(&'static str),
     /// A pattern fits, but no rank was found.
     Termination,
     /// What stood in the way on boards of every length.
@@ -91,5 +96,6 @@ impl Theorem {
         let starts = self.starts.as_ref().map(|starts| starts.evidence);
         [Some(self.evidence()), Some(self.statement.evidence), starts]
             .contains(&Some(Evidence::Proof))
+            || !self.settled.is_empty()
     }
 }

@@ -65,6 +65,8 @@ pub enum Proof {
     Board(crate::boards::BoardProof),
     /// A pile game: linear arithmetic, and lemmas about whatever is not linear. From version 2.
     Lemmas(crate::lemmas::Lemmas),
+    /// A game on lists, or a board of every size: the same, with lemmas about lists. From version 2.
+    Lists(crate::lists::ListProof),
 }
 
 /// The fate of every position of a pile game.

@@ -26,6 +26,7 @@ mod format;
 mod games;
 mod heaps;
 pub mod lemmas;
+pub mod lists;
 mod logic;
 mod piles;
 mod scope;
@@ -133,14 +134,18 @@ pub fn check(certificate: &Certificate, budget: &Budget) -> Result<Verified, Fai
     if let Some(name) = &certificate.mover {
         game.starter = Some(reading("the mover", game.player(name))?);
     }
-    if !certificate.varied.is_empty() {
+    let is_of_lists = matches!(certificate.proof, Proof::Lists(_));
+    if is_of_lists {
+        game = reading("the parameters that vary", game.on_lists(&certificate.varied))?;
+    } else if !certificate.varied.is_empty() {
         game = reading("the parameters that vary", game.lift(&certificate.varied))?;
     }
     if game.endless.is_some() && game.has_drawn_ending() {
         return beyond("rules that have both a draw and a winner of endless play");
     }
     // The proof for a sum in one bag of heaps is that for the game of heaps which it is.
-    let game = game.as_heaps().unwrap_or(game);
+    let game = game.as_heaps().filter(|_| !is_of_lists).unwrap_or(game);
+    let mut strategies = Vec::new();
     match &certificate.proof {
         Proof::Induction(sets) | Proof::Exhaustion(sets) => {
             piles::check(&game, certificate, sets, budget)
@@ -150,6 +155,7 @@ pub fn check(certificate: &Certificate, budget: &Budget) -> Result<Verified, Fai
         Proof::Values(values) => heaps::check_values(&game, certificate, values, budget),
         Proof::SingleHeap(sets) => heaps::check_single_heap(&game, certificate, sets, budget),
         Proof::Lemmas(proof) => lemmas::check(&game, certificate, proof, budget),
+        Proof::Lists(proof) => lists::check(&game, certificate, proof, budget).map(|own| strategies = own),
         Proof::Board(proof) => boards::check(&game, certificate, proof, budget),
     }?;
     let varied = match &certificate.proof {
@@ -163,7 +169,7 @@ pub fn check(certificate: &Certificate, budget: &Budget) -> Result<Verified, Fai
             .filter(|(name, _)| Some(name) != varied)
             .map(|(name, value)| (name.clone(), value.to_string()))
             .collect(),
-        theorem: words::theorem(&game, certificate),
+        theorem: [strategies.iter().map(|own| plain(own)).collect(), words::theorem(&game, certificate)].concat(),
         rules: certificate.rules.clone(),
         claims: certificate.claims.clone(),
         start_claims: certificate.start_claims.clone(),

@@ -67,6 +67,7 @@ pub fn theorem(game: &Game, certificate: &Certificate) -> Vec<String> {
             values.period, values.preperiod
         ),
         Proof::Lemmas(_) => "Play always ends, and no game is drawn.".to_owned(),
+        Proof::Lists(_) => "Play always ends.".to_owned(),
         Proof::Board(proof) => crate::boards::summary(game, proof),
         Proof::Period(Period { preperiod, period, saltus, values, .. }) => {
             let rise = if *saltus > 0 { format!(" + {saltus}") } else { String::new() };

@@ -3,6 +3,7 @@
 use super::{COMPARED, Case, Node, Search};
 use crate::Open;
 use crate::instances::{self, Candidate};
+use crate::lists;
 use crate::model::Model;
 use crate::products::{self, Factor};
 use crate::simplex::{Literal, Reasons};
@@ -108,11 +109,42 @@ impl Search<'_> {
             .collect()
     }
 
+    /// Whether the bounds of a case make a polynomial 0.
+    fn is_zero(&self, case: &Case, value: &Polynomial) -> bool {
+        let (form, constant) = value.split();
+        let is_fixed = |sign: i64| {
+            let bounds = &case.simplex.variable(*self.numbers.get(&form.times(sign))?)?.bounds;
+            Some(bounds.iter().all(|own| own.as_ref().is_some_and(|own| constant == (-sign * own.0).into())))
+        };
+        *value == Polynomial::default() || is_fixed(1).or_else(|| is_fixed(-1)) == Some(true)
+    }
+
     /// The violated lemma that is cheapest, and leaves the fewest cases.
     pub(super) fn lemma(&mut self, case: &Case, model: &Model) -> Result<Candidate, Open> {
+        let (mut of_lists, work) = match self.terms.shapes.is_empty() {
+            true => Default::default(),
+            false => lists::candidates(self.terms, model, &case.atoms, &|own| self.is_zero(case, own)),
+        };
+        self.meter.spend(work)?;
+        for candidate in &mut of_lists {
+            candidate.cost = 2 * candidate.cost + self.random.u32(..=self.attempt.min(4)) + u32::from(!self.useful.contains(&(candidate.lemma, candidate.given.clone())));
+        }
+        of_lists.sort_by_key(|own| own.cost);
         let mut all = instances::candidates(self.terms, model, &case.atoms);
         let latest = |form: &Polynomial| self.latest(std::slice::from_ref(form));
         all.extend(products::candidates(self.terms, model, &self.known_factors(case), &latest));
+        // A fact about lists that plainly fails comes before arithmetic, which comes before one that is only unsettled.
+        let is_linear = model.given.keys().all(|own| own.len() == 1) && all.is_empty();
+        for candidate in of_lists {
+            if candidate.cost >= if is_linear { u32::MAX } else { 2 * lists::UNSETTLED } {
+                all.push(Candidate { cost: candidate.cost / 3, ..candidate });
+            } else if let Some(node) = self.instance(&candidate, self.latest(&candidate.given) + 2)
+                && !self.satisfies(model, &node)
+                && !case.affirms(&node)
+            {
+                return Ok(candidate);
+            }
+        }
         for candidate in &mut all {
             let is_useful = self.useful.contains(&(candidate.lemma, candidate.given.clone()));
             let cost = if is_useful { candidate.cost / 3 } else { candidate.cost + 2 };

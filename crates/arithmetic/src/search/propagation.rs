@@ -3,7 +3,7 @@
 use super::{Case, Closed, Node, Search};
 use crate::simplex::{Conflict, Literal, Reasons};
 use crate::{Open, Tree};
-use lastmove_terms::{Polynomial, Symbol};
+use lastmove_terms::Polynomial;
 use num_bigint::BigUint;
 use std::rc::Rc;
 
@@ -22,7 +22,7 @@ impl Search<'_> {
                 self.generations.get(&number).copied().unwrap_or(case.generation),
             );
             if case.atoms.insert(number, generation).is_none() {
-                case.undivided.extend((atom.symbol == Symbol::Quotient).then_some(number));
+                case.meanings.extend(crate::lists::meaning(self.terms, number).map(|own| (own, generation)));
                 new.extend(atom.given.iter().flat_map(Polynomial::terms).flat_map(|term| term.0));
             }
         }

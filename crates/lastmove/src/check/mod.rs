@@ -1,5 +1,6 @@
 //! Proving or refuting "exactly these positions have this outcome".
 
+mod idea;
 pub(crate) mod line;
 mod list;
 mod rows;
@@ -64,6 +65,12 @@ pub struct Check {
     pub variables: Vec<String>,
     /// A position about which it is wrong.
     pub counterexample: Option<Counterexample>,
+    /// For a strategy: the shortest game that beats it, which is empty unless it is refuted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub play: Option<Vec<Position>>,
+    /// The values of the variables at the start of that game.
+    #[serde(serialize_with = "wire", skip_serializing_if = "Option::is_none")]
+    pub start: Option<Vec<BigInt>>,
     /// For a conjecture: it fits everything with no variable above this.
     pub checked_up_to: Option<u64>,
     /// How a list differs from the truth. In JSON its fields are those of the check.
@@ -125,6 +132,8 @@ impl Check {
             outcome,
             variables: variables.to_vec(),
             counterexample: None,
+            play: None,
+            start: None,
             checked_up_to: None,
             differences: None,
             stopped: None,

@@ -87,9 +87,9 @@ impl Writer<'_> {
         let is_useful =
             is_new && !self.game.rules().has_two_starts() && text.flat().len() <= LONGEST_BRIEF / 2;
         is_useful.then(|| {
-            Text::from("That is the theorem below with the start put in, which reads: ")
+            Text::from("The proof below gives these starts as ")
                 + text
-                + "."
+                + ". That the two forms agree was checked by computer."
         })
     }
 

@@ -6,6 +6,7 @@ mod descriptions;
 pub(crate) mod draw;
 mod formula;
 mod heaps;
+mod lists;
 mod pairings;
 pub(crate) mod pictures;
 mod piles;
@@ -100,6 +101,7 @@ impl<'a> Writer<'a> {
                      one that has the top bit of $s$. Every smaller value is one move away, so move it to the value $g xor s$. The nim-sum is then 0.",
                 )
             }
+            Reason::Lists(reason) => self.list_step(reason),
             Reason::Written(reason) => self.written_step(reason, step),
         }
     }
@@ -111,6 +113,7 @@ pub(crate) fn obstacle(obstacle: &Obstacle) -> String {
         Obstacle::Unsupported(form) => {
             format!("the rules use {}, which is beyond the prover", piles::form(*form))
         }
+        Obstacle::Beyond(what) => format!("it would have to deal with {what}, which is beyond the prover"),
         Obstacle::Boards(obstacle) => boards::obstacle(*obstacle),
         Obstacle::Termination => "a pattern fits, but play was not shown to end".into(),
         Obstacle::Rejected(reason) => format!(

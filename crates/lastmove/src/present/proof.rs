@@ -2,7 +2,7 @@
 
 use lastmove_theorem::{Reason, Step, Subject, Theorem};
 
-use super::{Writer, boards, heaps, written};
+use super::{Writer, boards, heaps, lists, written};
 use crate::{By, ProofStep};
 
 impl Writer<'_> {
@@ -39,6 +39,7 @@ impl Writer<'_> {
                 Reason::Written(reason) => written::ground(reason, !steps.is_empty()),
                 Reason::Heaps(reason) => heaps::ground(*reason, !steps.is_empty()),
                 Reason::Boards(reason) => boards::ground(reason, !steps.is_empty()),
+                Reason::Lists(reason) => lists::ground(reason),
                 Reason::ZeroNimSum => By::Lemma,
                 Reason::MoveToLoss => By::Computer,
             };

@@ -189,8 +189,30 @@ pub fn counts(game: &Game, counts: &Counts) -> Vec<String> {
     lines
 }
 
-/// What became of a claim or a list.
+/// What became of a strategy, which this game beats if it is refuted.
+fn strategy(check: &Check, play: &[Position]) -> Vec<String> {
+    let variables = check.variables.join(", ");
+    let mut lines = vec![match (check.status, check.checked_up_to) {
+        (Verdict::Proved, _) => "Proved: a player who has begun this strategy can always keep to it, and wins.".into(),
+        (Verdict::Refuted, _) => {
+            let start = check.start.as_ref().map_or(String::new(), |own| format!(" for {} = {}", tuple(&check.variables), tuple(own)));
+            format!("Refuted{start}. The strategy does not win from the last position of this game:")
+        }
+        (_, None) => "Conjectured: no game that was played beats the strategy, but it is not proved.".into(),
+        (_, Some(_)) if variables.is_empty() => "Conjectured: no game from the start beats the strategy, but it is not proved.".into(),
+        (_, Some(bound)) => format!("Conjectured: no game beats the strategy for {variables} up to {bound}, but it is not proved."),
+    }];
+    lines.extend(play.iter().map(|own| format!("  {own}")));
+    lines.extend((check.status == Verdict::Proved).then(|| checking(&check.checking)));
+    lines.extend(check.stopped.map(|stop| format!("The search stopped because {stop}.")));
+    lines
+}
+
+/// What became of a claim, a list or a strategy.
 pub fn check(game: &Game, check: &Check) -> Vec<String> {
+    if let Some(play) = &check.play {
+        return strategy(check, play);
+    }
     let (variables, claimed) = (check.variables.join(", "), outcome(game, check.outcome));
     let mut lines = vec![match (check.status, &check.differences, check.checked_up_to) {
         (Verdict::Proved, None, _) => {

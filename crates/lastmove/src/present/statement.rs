@@ -117,11 +117,10 @@ impl Writer<'_> {
             );
             return lines;
         }
-        let mut lines = stated(
-            "Conjectured".into(),
-            self.in_full(statement, super::MOVER, self.clauses(statement)),
-        );
-        lines.push(format!("It fits {solved}.").into());
+        let is_proved = statement.evidence == Evidence::Proof;
+        let opening = if is_proved { "Proved for all positions" } else { "Conjectured" };
+        let mut lines = stated(opening.into(), self.in_full(statement, super::MOVER, self.clauses(statement)));
+        lines.extend((!is_proved).then(|| format!("It fits {solved}.").into()));
         lines
     }
 
@@ -170,6 +169,11 @@ impl Writer<'_> {
             start_text(self.game)
                 .map_or_else(|| "The start is the empty board.".into(), introduction),
         ];
+        for (outcome, region) in self.theorem.iter().flat_map(|own| &own.settled) {
+            let who = outcome_for("the first player", self.game, *outcome);
+            lines.push(Text::from(format!("Proved: {who} whenever ")) + self.scope(&starts.variables).cond(region) + ".");
+        }
+        let said = lines.len();
         let opening = match starts.evidence {
             Evidence::Proof => "Proved for all starts".into(),
             evidence => opening(evidence, &starts.variables),
@@ -208,7 +212,7 @@ impl Writer<'_> {
                     + math(list)
                     + bound,
             );
-        } else if lines.len() == 1 && starts.regions.contains_key(&Outcome::P) {
+        } else if lines.len() == said && starts.regions.contains_key(&Outcome::P) {
             lines.push(opening + ": the first player never loses.");
         } else if let Evidence::Table(bound @ 1..) = starts.evidence {
             let variables = starts.variables.join(", ");

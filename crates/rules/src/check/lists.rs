@@ -81,7 +81,7 @@ fn as_list(value: Value, node: &Node) -> Result<(Expr, Type), Error> {
 
 impl<'a> Lowerer<'a> {
     /// A number or a list.
-    pub(super) fn expr(&mut self, node: &'a Node) -> Result<(Expr, Type), Error> {
+    pub fn expr(&mut self, node: &'a Node) -> Result<(Expr, Type), Error> {
         as_expr(self.value(node)?, node, false)
     }
 

@@ -9,6 +9,7 @@ impl Printer {
         let mut inner = self.clone();
         inner.names.resize(over.var + 1, String::new());
         let written = inner.introduce(&over.binding, Expr::Var(over.var));
+        inner.names[over.var].clone_from(&written);
         (inner, written)
     }
 

@@ -129,6 +129,11 @@ impl Expr {
     pub fn eval_on(&self, parts: &[Item], budget: &Budget) -> Result<Number, Error> {
         Ok(Machine::holding(parts, Meter::under(budget)).number(self)?)
     }
+
+    /// The same for a value with this shape. A list is left in its order, and its range is not looked at.
+    pub fn item_on(&self, shape: &super::Shape, parts: &[Item], budget: &Budget) -> Result<Item, Error> {
+        Ok(shape.item(&Machine::holding(parts, Meter::under(budget)).value(self)?, "it")?)
+    }
 }
 
 impl Cond {

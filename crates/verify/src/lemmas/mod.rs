@@ -6,14 +6,14 @@ mod refutation;
 use std::collections::BTreeMap;
 
 use lastmove_rules::{Budget, Cond, Error, Game, Outcome};
-use lastmove_terms::{Beyond, Plan, Terms, Witness};
+use lastmove_terms::{Beyond, Formula, Plan, Terms, Witness};
 
 pub use self::format::{Lemmas, Refutation, Step};
 #[doc(hidden)]
 pub use self::refutation::check_refutation;
 use crate::{Certificate, Checked, Claims, Failure, reading, reject};
 
-fn claims(
+pub(crate) fn claims(
     texts: &Claims,
     read: impl Fn(&str) -> Result<Cond, Error>,
 ) -> Checked<BTreeMap<Outcome, Cond>> {
@@ -58,19 +58,18 @@ pub(crate) fn check(
     let beyond =
         |Beyond(what)| Failure::Rejected(format!("a proof by lemmas cannot speak of {what}"));
     for obligation in plan.obligations(game).map_err(beyond)? {
-        let Some(refutation) = proof.refutations.get(&obligation.to_string()) else {
-            return reject(format!("the obligation `{obligation}` has no proof"));
-        };
         let mut terms = Terms::default();
         let denial = plan.denial(game, obligation, &mut terms).map_err(beyond)?;
-        check_refutation(denial, &mut terms, refutation, budget).map_err(
-            |failure| match failure {
-                Failure::Rejected(reason) => {
-                    Failure::Rejected(format!("in `{obligation}`, {reason}"))
-                }
-                other => other,
-            },
-        )?;
+        check_obligation(&obligation.to_string(), denial, &mut terms, &proof.refutations, budget)?;
     }
     Ok(())
+}
+
+/// Checks the refutation that has the name of an obligation.
+pub(crate) fn check_obligation(name: &str, denial: Formula, terms: &mut Terms, refutations: &BTreeMap<String, Refutation>, budget: &Budget) -> Checked<()> {
+    let Some(refutation) = refutations.get(name) else { return reject(format!("the obligation `{name}` has no proof")) };
+    check_refutation(denial, terms, refutation, budget).map_err(|failure| match failure {
+        Failure::Rejected(reason) => Failure::Rejected(format!("in `{name}`, {reason}")),
+        other => other,
+    })
 }

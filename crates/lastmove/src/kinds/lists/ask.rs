@@ -1,15 +1,22 @@
 //! One position of lists.
 
 use lastmove_lists::Solver;
-use lastmove_rules::{Budget, Diagnostic, Fate, Item, Meter, Player, Standing, Stop, brief};
+use lastmove_rules::{Budget, Diagnostic, Fate, Item, Meter, Standing, Stop, brief};
 use num_traits::ToPrimitive;
 
+use super::oracle::movers;
+use super::prove::PATIENCE;
 use super::{ListEngine, parts};
+use crate::guess::{reach, share};
 use crate::engine::Question;
 use crate::{Answer, Basis, Error, Game, Move, Position};
 
 /// From this size on, a heap is left to the engine of heaps, which knows periods.
 const LARGE_HEAP: u64 = 2_000;
+/// How long a position is searched before a theorem is looked for, unless it has such a number or such a list.
+const SEARCH_FIRST: std::time::Duration = std::time::Duration::from_secs(2);
+const LARGE_NUMBER: u64 = 200;
+const LONG_LIST: usize = 60;
 /// The work that is spent on a value which the outcome did not need.
 const STEPS_FOR_A_VALUE: u64 = 5_000_000;
 
@@ -30,15 +37,29 @@ impl ListEngine {
         if let Some(answer) = self.as_heaps(&position, question, budget)? {
             return Ok(answer);
         }
+        let (largest, longest) = reach(&position);
+        let is_large = largest > LARGE_NUMBER || longest > LONG_LIST;
+        if question.in_full && game.rules().endless.is_none() && (is_large || !self.has_consulted() || self.kept_proof().is_some()) {
+            let first = share(budget, if is_large { SEARCH_FIRST / 40 } else { SEARCH_FIRST }, 0.3);
+            match self.search(game, (&position, question), &first) {
+                Ok(answer) if answer.stopped.is_none() => return Ok(answer),
+                Err(error @ Error::Input(_)) if !error.is_past_a_limit() => return Err(error),
+                _ => {}
+            }
+            let finding = if is_large { share(budget, PATIENCE, 0.7) } else { share(budget, PATIENCE / 10, 0.3) };
+            if let Some(answer) = self.by_theorem(game, (&position, question), [&finding, &share(budget, PATIENCE, 0.8)])? {
+                return Ok(answer);
+            }
+        }
+        self.search(game, (&position, question), budget)
+    }
+
+    fn search(&self, game: &Game, (position, question): (&[Item], Question<'_>), budget: &Budget) -> Result<Answer, Error> {
         self.with_solver(|solver| {
-            let has_sides = game.is_partizan() || game.rules().endless.is_some();
-            let movers = match question.starter {
-                None if has_sides => Player::BOTH.to_vec(),
-                starter => vec![starter.unwrap_or(Player::Left)],
-            };
-            let mut fates = [solver.fate(&position, movers[0], budget)?; 2];
+            let movers = movers(game, question);
+            let mut fates = [solver.fate(position, movers[0], budget)?; 2];
             if let Some(&other) = movers.get(1) {
-                fates[other as usize] = solver.fate(&position, other, budget)?;
+                fates[other as usize] = solver.fate(position, other, budget)?;
             }
             let mut answer = Answer::new(game, question.position.clone(), fates, Basis::Computed);
             if !question.in_full {
@@ -46,7 +67,7 @@ impl ListEngine {
             }
             for &mover in movers.iter().filter(|&&mover| fates[mover as usize] == Fate::Win) {
                 let found = solver.winning_moves(
-                    &position,
+                    position,
                     mover,
                     Answer::MOST_MOVES / movers.len(),
                     budget,
@@ -57,7 +78,7 @@ impl ListEngine {
                 answer.moves_complete &= found.is_complete;
                 answer.stopped = answer.stopped.or(found.stopped);
             }
-            match add_value(solver, &position, &mut answer, budget) {
+            match add_value(solver, position, &mut answer, budget) {
                 Err(Error::Stopped(Stop::Steps)) => {}
                 Err(Error::Stopped(stop)) => answer.stopped = Some(stop),
                 result => result?,

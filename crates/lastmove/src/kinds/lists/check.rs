@@ -1,8 +1,9 @@
-//! A claim about positions of lists, held against solved examples.
+//! A claim about positions of lists, proved or held against solved examples.
 
 use std::time::Duration;
 
-use lastmove_rules::{Budget, Stop};
+use lastmove_rules::{Budget, Outcome, Stop};
+use lastmove_strategies::{Proof, for_all_positions};
 
 use super::ListEngine;
 use super::survey::Survey;
@@ -12,8 +13,28 @@ use crate::{Check, Claim, Counterexample, Error, Game, Position, Verdict};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const ROUNDS: usize = 7;
+const ROUNDS_BEFORE_A_PROOF: usize = 2;
 
 impl ListEngine {
+    /// Proves a claim in these variables: as it stands, or from the theorem that is found without it.
+    pub(crate) fn prove_claim(&self, game: &Game, (claim, names): (&Claim, &[String]), budget: &Budget) -> Option<Check> {
+        let certified = |proof: &Proof| proof.certificate_of((claim.outcome, &claim.text), claim.about_start, budget).ok();
+        let direct = || {
+            let cond = game.rules().parse_claim(&claim.text).ok().filter(|_| !claim.about_start && !game.is_partizan())?;
+            certified(&for_all_positions(game.rules(), &[if claim.outcome == Outcome::P { cond } else { !cond }], budget).ok()?)
+        };
+        let by_theorem = || {
+            let mut theorem = if claim.about_start { self.of_starts(game, budget).ok()? } else { Default::default() };
+            if !claim.about_start {
+                self.guess_positions(game, &mut theorem, &share(budget, PATIENCE, 0.5)).ok()?;
+                self.prove_positions(game, &mut theorem, budget).ok()?;
+            }
+            certified(&*self.kept_proof()?)
+        };
+        let certificate = self.kept_proof().and_then(|own| certified(&own)).or_else(direct).or_else(by_theorem)?;
+        Some(Check { certificate: Some(certificate), ..Check::new(Verdict::Proved, claim.outcome, names) })
+    }
+
     pub(super) fn test(&self, game: &Game, claim: &Claim, budget: &Budget) -> Result<Check, Error> {
         let (names, cond) = match self.rules.start.as_ref().filter(|own| !own.binders.is_empty()) {
             _ if !claim.about_start => {
@@ -28,7 +49,10 @@ impl ListEngine {
         let mut check = Check::new(Verdict::Conjectured, claim.outcome, &names);
         let (mut survey, patience) =
             (Survey::new(self, game, claim.about_start), share(budget, PATIENCE, 0.8));
-        for _ in (0..ROUNDS).take_while(|_| patience.check().is_ok()) {
+        for round in (0..ROUNDS).take_while(|_| patience.check().is_ok()) {
+            if round == ROUNDS_BEFORE_A_PROOF && let Some(proved) = self.prove_claim(game, (claim, &names), &share(budget, PATIENCE, 0.6)) {
+                return Ok(proved);
+            }
             let before = survey.examples.len();
             survey.round(&patience)?;
             for (values, outcome) in &survey.examples[before..] {

@@ -4,6 +4,8 @@ mod ask;
 mod boxes;
 mod check;
 mod kernel;
+mod oracle;
+pub(crate) mod prove;
 mod solve;
 mod survey;
 
@@ -11,6 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use lastmove_lists::Solver;
 use lastmove_rules::{Budget, Item, Lists, Standing, Start, Stop, parse_items};
+use lastmove_strategies::Proof;
 use lastmove_theorem::Theorem;
 
 use crate::bounds::Extent;
@@ -27,6 +30,10 @@ pub(crate) struct ListEngine {
     solver: Mutex<Solver>,
     /// The same game as one of heaps, if it is one.
     heaps: Option<Game>,
+    /// The last proof that was found.
+    proof: Mutex<Option<Arc<Proof>>>,
+    /// The proof that answers questions, once that has been looked for.
+    oracle: Mutex<Option<Option<oracle::Oracle>>>,
 }
 
 /// The parts of a position of lists.
@@ -37,7 +44,11 @@ pub(crate) fn parts(position: &Position) -> Result<&[Item], Error> {
 impl ListEngine {
     pub fn new(game: &lastmove_rules::Game, rules: Lists) -> ListEngine {
         let solver = Mutex::new(Solver::new(game, &rules));
-        ListEngine { rules, solver, heaps: game.as_heaps().map(Game::of) }
+        ListEngine { rules, solver, heaps: game.as_heaps().map(Game::of), proof: Mutex::default(), oracle: Mutex::default() }
+    }
+
+    pub fn has_family(&self) -> bool {
+        self.rules.start.as_ref().is_some_and(|own| !own.binders.is_empty())
     }
 
     /// The position with these parts, or the start with these variables, if it exists.
@@ -113,7 +124,15 @@ impl Engine for ListEngine {
     }
 
     fn solve(&self, game: &Game, budget: &Budget) -> Result<(Theorem, Option<Answer>), Error> {
-        Ok((self.conjecture(game, budget)?, None))
+        Ok((self.theorem(game, budget)?, None))
+    }
+
+    fn forget(&self) {
+        self.keep(None);
+    }
+
+    fn lists(&self) -> Option<&ListEngine> {
+        Some(self)
     }
 
     fn ask(&self, game: &Game, question: Question<'_>, budget: &Budget) -> Result<Answer, Error> {

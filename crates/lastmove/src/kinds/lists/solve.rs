@@ -1,4 +1,4 @@
-//! What can be said of every position of lists, and of the starts.
+//! Guesses about every position of lists, and of the starts.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -23,8 +23,8 @@ const SURVIVALS: usize = 3;
 const ROUNDS: u32 = 14;
 
 impl ListEngine {
-    pub(super) fn conjecture(&self, game: &Game, budget: &Budget) -> Result<Theorem, Error> {
-        let mut theorem = Theorem::default();
+    /// Solves the start, or guesses a formula for the family. It returns the budget for the other positions.
+    pub(super) fn guess_starts(&self, game: &Game, theorem: &mut Theorem, budget: &Budget) -> Result<Budget, Error> {
         let mut rest = budget.clone();
         match &self.rules.start {
             Some(start) if start.binders.is_empty() => {
@@ -51,10 +51,14 @@ impl ListEngine {
             }
             None => {}
         }
-        let grundy = self.grundy_formula(game, &share(&rest, PATIENCE / 5, 0.3)).ok().flatten();
+        Ok(rest)
+    }
+
+    pub(super) fn guess_positions(&self, game: &Game, theorem: &mut Theorem, budget: &Budget) -> Result<(), Error> {
+        let grundy = self.grundy_formula(game, &share(budget, PATIENCE / 5, 0.5)).ok().flatten();
         let mut survey = Survey::new(self, game, false);
         theorem.statement =
-            match self.fit(game, &mut survey, (&self.rules.names, grundy.as_ref()), &rest) {
+            match self.fit(game, &mut survey, (&self.rules.names, grundy.as_ref()), budget) {
                 // Rules that have a start need make no sense at positions that play never reaches.
                 Err(Error::Input(_)) if self.rules.start.is_some() => {
                     survey.examples.clear();
@@ -88,12 +92,11 @@ impl ListEngine {
             drawn,
             slopes: Vec::new(),
         });
-        theorem.stopped = budget.check().err();
-        Ok(theorem)
+        Ok(())
     }
 
     /// Surveys and fits in turn, until a formula survives or the time is up.
-    fn fit(
+    pub(super) fn fit(
         &self,
         game: &Game,
         survey: &mut Survey<'_>,

@@ -102,7 +102,7 @@ impl Writer<'_> {
     }
 
     /// The letter of the lost or the drawn positions of a mover.
-    fn set(&self, region: Region) -> Text {
+    pub(super) fn set(&self, region: Region) -> Text {
         let letters =
             if region.fate == Fate::Draw { ["D", "T", "Drawn"] } else { ["S", "L", "Lost"] };
         let letter = letters
