@@ -71,7 +71,8 @@ pub(crate) fn candidates(
         }
     }
     finder.products();
-    for (&atom, &generation) in atoms.iter().filter(|own| !crate::lists::is_of_lists(terms, *own.0)) {
+    for (&atom, &generation) in atoms.iter().filter(|own| !crate::lists::is_of_lists(terms, *own.0))
+    {
         finder.generation = generation;
         finder.alone(atom);
         for (&other, &also) in atoms

@@ -8,7 +8,6 @@
 mod instances;
 mod lattice;
 mod lists;
-mod dbg; // DBG
 mod model;
 mod products;
 mod search;

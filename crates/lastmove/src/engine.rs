@@ -152,6 +152,8 @@ pub(crate) struct Question<'a> {
     pub starter: Option<Player>,
     /// Whether the moves and the value are wanted too.
     pub in_full: bool,
+    /// Whether a theorem may be looked for, if the position is hard.
+    pub may_prove: bool,
 }
 
 /// Whoever takes the rows of a box.

@@ -9,7 +9,7 @@ use lastmove_theorem::{Regions, Statement};
 use num_traits::ToPrimitive;
 
 use crate::bounds::{Extent, exact};
-use crate::engine::Cells;
+use crate::engine::{Cells, Question};
 use crate::error::refuse;
 use crate::guess::{self, Example, Guesser};
 use crate::{
@@ -173,7 +173,10 @@ impl Family<'_> {
 
     fn outcome(&self, point: &[u64], budget: &Budget) -> Result<Option<Outcome>, Error> {
         let member = self.member(point, budget)?;
-        member.map(|(game, start)| Ok(game.ask_outcome(&start, budget)?.outcome)).transpose()
+        let Some((game, start)) = member else { return Ok(None) };
+        let question =
+            Question { position: &start, starter: game.mover(), in_full: false, may_prove: false };
+        Ok(Some(game.answer(question, budget)?.outcome))
     }
 
     /// Solves the points in passes, so that a hard start does not hold up the easy ones.
@@ -300,10 +303,22 @@ impl Family<'_> {
     /// The formula that fits the first starts, whose fates are known.
     pub fn fit(&self, fate: &dyn Fn(&[Item]) -> Option<Fate>, budget: &Budget) -> Statement {
         let side = [80, 13, 6, 3][self.names.len().clamp(1, 4) - 1];
-        let first = points(&self.least, &self.least.iter().map(|own| own.saturating_add(side)).collect::<Vec<_>>());
-        let example = |point: &Vec<u64>| fate(&items(point)).map(|own| (items(point), Outcome::of(own, own)));
-        let examples: Vec<Example> = first.iter().map_while(|own| budget.check().ok().map(|()| example(own))).flatten().collect();
-        guess::statement(&self.names, self.guesser().of_points(&examples, 1, budget).ok().flatten(), &examples)
+        let first = points(
+            &self.least,
+            &self.least.iter().map(|own| own.saturating_add(side)).collect::<Vec<_>>(),
+        );
+        let example =
+            |point: &Vec<u64>| fate(&items(point)).map(|own| (items(point), Outcome::of(own, own)));
+        let examples: Vec<Example> = first
+            .iter()
+            .map_while(|own| budget.check().ok().map(|()| example(own)))
+            .flatten()
+            .collect();
+        guess::statement(
+            &self.names,
+            self.guesser().of_points(&examples, 1, budget).ok().flatten(),
+            &examples,
+        )
     }
 
     /// Holds a claim against the first starts.

@@ -182,9 +182,18 @@ impl Game {
         self.solved(None, budget, || {
             self.try_first_starts(budget)?;
             let (mut theorem, start) = self.engine.solve(self, budget)?;
-            if self.kind() == Kind::Piles && theorem.starts.is_some() && !theorem.has_proof() {
-                let moment = budget.clone().with_grace(Duration::from_millis(300)).with_time(Duration::from_secs(2));
-                if let Some(proof) = lastmove_strategies::from_the_starts(self.rules(), &moment).ok().filter(|own| own.settles_starts()) {
+            if self.kind() == Kind::Piles
+                && self.start_statement().is_some_and(|own| !own.binders.is_empty())
+                && !theorem.has_proof()
+            {
+                let moment = budget
+                    .clone()
+                    .with_grace(Duration::from_millis(300))
+                    .with_time(Duration::from_secs(2));
+                if let Some(proof) = lastmove_strategies::from_the_starts(self.rules(), &moment)
+                    .ok()
+                    .filter(|own| own.settles_starts())
+                {
                     (theorem.strategy, theorem.cases) = Default::default();
                     self.state_proof(proof, &mut theorem, budget)?;
                 }
@@ -253,12 +262,18 @@ impl Game {
     /// Says who wins a position, and with which moves. A theorem is used where the position is too
     /// large to work out.
     pub fn ask(&self, position: &Position, budget: &Budget) -> Result<Answer, Error> {
-        self.answer(Question { position, starter: self.rules.starter, in_full: true }, budget)
+        self.answer(
+            Question { position, starter: self.rules.starter, in_full: true, may_prove: true },
+            budget,
+        )
     }
 
     /// The same without the work for the moves and the value, which the answer leaves out.
     pub fn ask_outcome(&self, position: &Position, budget: &Budget) -> Result<Answer, Error> {
-        self.answer(Question { position, starter: self.rules.starter, in_full: false }, budget)
+        self.answer(
+            Question { position, starter: self.rules.starter, in_full: false, may_prove: true },
+            budget,
+        )
     }
 
     /// The same game, in which the player with this name is to move in every position asked about.

@@ -88,7 +88,11 @@ pub(crate) fn admit_claim(
 }
 
 /// Checks the proof of a check, whose certificate says what is claimed.
-pub(crate) fn admit_strategy(game: &Game, mut check: Check, budget: &Budget) -> Result<Check, Error> {
+pub(crate) fn admit_strategy(
+    game: &Game,
+    mut check: Check,
+    budget: &Budget,
+) -> Result<Check, Error> {
     let mut certificate = check.certificate.take().filter(|_| check.status == Verdict::Proved);
     let budget = budget.clone().with_grace(GRACE);
     let checking =

@@ -74,7 +74,8 @@ impl Case {
         let of_piles = game.rules().piles().and_then(|own| own.moves.get(case.rule)?.label.clone());
         Case {
             when: printer.cond(&case.when),
-            label: of_piles.or_else(|| game.rules().lists()?.moves.get(case.rule)?.label.clone())
+            label: of_piles
+                .or_else(|| game.rules().lists()?.moves.get(case.rule)?.label.clone())
                 .unwrap_or_else(|| format!("move to {}", printer.tuple(&case.to))),
             to: case.to.iter().map(|pile| printer.expr(pile)).collect(),
             player: case.region.mover.map(|own| game.players()[own as usize].clone()),

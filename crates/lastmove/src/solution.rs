@@ -224,7 +224,10 @@ impl Solution {
             status: starts.evidence.status(),
             variables: starts.variables.clone(),
             regions: printed(game, starts),
-            settled: printed(game, &Statement { regions: theorem.settled.clone(), ..starts.clone() }),
+            settled: printed(
+                game,
+                &Statement { regions: theorem.settled.clone(), ..starts.clone() },
+            ),
             first_losing: starts.first_losing.clone(),
             checked_up_to: starts.evidence.bound(),
         });

@@ -58,13 +58,18 @@ impl Game {
             return self.solve_lifted(parameter, budget);
         };
         let (half, lifted) = (share(budget, PATIENCE, 0.5), self.on_lists(Some(parameter)));
-        let by_strategies = || match lifted.as_ref().and_then(|own| Some((own, own.engine().lists()?))) {
-            Some((own, engine)) => engine.of_starts(own, budget).unwrap_or_default(),
-            None => Theorem::default(),
-        };
+        let by_strategies =
+            || match lifted.as_ref().and_then(|own| Some((own, own.engine().lists()?))) {
+                Some((own, engine)) => engine.of_starts(own, budget).unwrap_or_default(),
+                None => Theorem::default(),
+            };
         let first = match self.kind() {
             Kind::Board if self.is_length(Some(parameter)) => {
-                let theorem = self.engine().solve_for(self, parameter, &share(budget, Duration::MAX / 2, 0.8))?;
+                let theorem = self.engine().solve_for(
+                    self,
+                    parameter,
+                    &share(budget, Duration::MAX / 2, 0.8),
+                )?;
                 Some(Solution::of(self, gate::admit(self, theorem, budget)))
             }
             Kind::Board | Kind::Lists => None,
@@ -82,35 +87,57 @@ impl Game {
         }
         let proved = by_strategies();
         let starts = proved.starts.clone().map_or_else(|| family.conjecture(budget), Ok)?;
-        Ok(first.filter(|_| starts.regions.is_empty() && !proved.has_proof()).unwrap_or_else(|| {
-            let stopped = budget.check().err().filter(|_| proved.starts.is_none());
-            let mut theorem = Theorem { subject: Subject::Starts, statement: starts.clone(), starts: Some(starts), stopped, ..Theorem::default() };
-            // A theorem about all positions that says nothing of the starts does not answer the question.
-            if proved.starts.is_some() || !proved.settled.is_empty() {
-                let Theorem { settled, strategy, symbols, argument, certificate, .. } = proved;
-                theorem = Theorem { settled, strategy, symbols, argument, certificate, ..theorem };
-            }
-            Solution::of(self, gate::admit(lifted.as_ref().unwrap_or(self), theorem, budget))
-        }))
+        Ok(first.filter(|_| starts.regions.is_empty() && !proved.has_proof()).unwrap_or_else(
+            || {
+                let stopped = budget.check().err().filter(|_| proved.starts.is_none());
+                let mut theorem = Theorem {
+                    subject: Subject::Starts,
+                    statement: starts.clone(),
+                    starts: Some(starts),
+                    stopped,
+                    ..Theorem::default()
+                };
+                // A theorem about all positions that says nothing of the starts does not answer the question.
+                if proved.starts.is_some() || !proved.settled.is_empty() {
+                    let Theorem { settled, strategy, symbols, argument, certificate, .. } = proved;
+                    theorem =
+                        Theorem { settled, strategy, symbols, argument, certificate, ..theorem };
+                }
+                Solution::of(self, gate::admit(lifted.as_ref().unwrap_or(self), theorem, budget))
+            },
+        ))
     }
 
     /// The same game on lists, with these parameters as further parts.
     pub(crate) fn on_lists(&self, parameter: Option<&str>) -> Option<Game> {
         let rules = self.rules().on_lists(&parameter.map_or(Vec::new(), parameters)).ok()?;
-        Some(if parameter.is_none() && self.kind() == Kind::Lists { self.clone() } else { Game::of(rules) })
+        Some(if parameter.is_none() && self.kind() == Kind::Lists {
+            self.clone()
+        } else {
+            Game::of(rules)
+        })
     }
 
     /// Holds a claim against the first starts of a family, and proves it if a theorem gives them all.
-    fn check_starts(&self, family: &Family<'_>, claim: &Claim, budget: &Budget) -> Result<Check, Error> {
+    fn check_starts(
+        &self,
+        family: &Family<'_>,
+        claim: &Claim,
+        budget: &Budget,
+    ) -> Result<Check, Error> {
         let lifted = self.on_lists(claim.parameter.as_deref());
-        if let Some((game, engine)) = lifted.as_ref().and_then(|own| Some((own, own.engine().lists()?))) {
+        if let Some((game, engine)) =
+            lifted.as_ref().and_then(|own| Some((own, own.engine().lists()?)))
+        {
             match family.check(claim, &share(budget, PATIENCE / 100, 0.1)) {
                 Ok(check) if check.status == Verdict::Refuted => return Ok(check),
                 Err(error @ Error::Input(_)) => return Err(error),
                 _ => {}
             }
             let claim = &Claim { about_start: true, ..claim.clone() };
-            if let Some(check) = engine.prove_claim(game, (claim, &family.names), &share(budget, PATIENCE, 0.7)) {
+            if let Some(check) =
+                engine.prove_claim(game, (claim, &family.names), &share(budget, PATIENCE, 0.7))
+            {
                 return gate::admit_claim(game, claim, check, budget);
             }
         }

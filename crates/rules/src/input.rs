@@ -75,7 +75,12 @@ impl Game {
         })
     }
 
-    fn read_typed<T: Send>(&self, (names, shapes): (&[String], &[Shape]), text: &str, lower: impl for<'a> Fn(&mut Lowerer<'a>, &'a Node) -> Result<T, Error> + Sync) -> Result<T, Error> {
+    fn read_typed<T: Send>(
+        &self,
+        (names, shapes): (&[String], &[Shape]),
+        text: &str,
+        lower: impl for<'a> Fn(&mut Lowerer<'a>, &'a Node) -> Result<T, Error> + Sync,
+    ) -> Result<T, Error> {
         let depths: Vec<usize> = shapes.iter().map(Shape::depth).collect();
         let checked = limits::with_stack(text.len() + self.names.length(), || {
             let node = expression(text, &lex(text)?)?;
@@ -85,12 +90,20 @@ impl Game {
     }
 
     /// Reads a condition on variables that may be lists or tuples.
-    pub fn parse_typed_claim(&self, variables: (&[String], &[Shape]), text: &str) -> Result<Cond, Error> {
+    pub fn parse_typed_claim(
+        &self,
+        variables: (&[String], &[Shape]),
+        text: &str,
+    ) -> Result<Cond, Error> {
         self.read_typed(variables, text, |lowerer, node| lowerer.condition(node))
     }
 
     /// The same for an expression, whose value may be a list or a tuple too.
-    pub fn parse_typed_expr(&self, variables: (&[String], &[Shape]), text: &str) -> Result<Expr, Error> {
+    pub fn parse_typed_expr(
+        &self,
+        variables: (&[String], &[Shape]),
+        text: &str,
+    ) -> Result<Expr, Error> {
         self.read_typed(variables, text, |lowerer, node| Ok(lowerer.expr(node)?.0))
     }
 

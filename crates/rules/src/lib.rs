@@ -38,8 +38,8 @@ pub use game::{
     Move, Outcome, Piles, Player, Start, Verdict,
 };
 pub use grid::BoardStep;
-pub use label::fill;
 pub use input::{parse_condition, parse_naturals, parse_number, parse_position};
+pub use label::fill;
 pub use limits::{ELEMENTS as MOST_ELEMENTS, MOVES as MOST_MOVES};
 pub use linear::Linear;
 pub use lists::{

@@ -15,14 +15,23 @@ const MOST_TRIED: usize = 2;
 impl Finder<'_> {
     /// The positions of a random game, each with its mover and whether they lost that game.
     fn played(&mut self, start: &Slots, seed: u64) -> Found<Vec<(Slots, Player, bool)>> {
-        let (mut line, mut random) = (vec![(start.clone(), self.starter())], fastrand::Rng::with_seed(seed));
+        let (mut line, mut random) =
+            (vec![(start.clone(), self.starter())], fastrand::Rng::with_seed(seed));
         while let Some((at, mover)) = line.last().cloned().filter(|_| line.len() < 200) {
             let ended = self.table.ended(&at, mover);
-            match random.choice(if ended.is_none() { self.table.moves(&at, mover)?.to_vec() } else { Vec::new() }) {
+            match random.choice(if ended.is_none() {
+                self.table.moves(&at, mover)?.to_vec()
+            } else {
+                Vec::new()
+            }) {
                 Some(own) => line.push((own.to, mover.other())),
                 None => {
-                    let is_lost = ended.map_or(!self.table.rules.game.misere, |fate| fate == Fate::Loss);
-                    return Ok(line.into_iter().map(|own| (own.0, own.1, is_lost == (own.1 == mover))).collect());
+                    let is_lost =
+                        ended.map_or(!self.table.rules.game.misere, |fate| fate == Fate::Loss);
+                    return Ok(line
+                        .into_iter()
+                        .map(|own| (own.0, own.1, is_lost == (own.1 == mover)))
+                        .collect());
                 }
             }
         }
@@ -32,18 +41,34 @@ impl Finder<'_> {
     /// Proves who wins each position that play can reach, if a parity tells the winner of every game that is tried.
     pub fn by_parity(&mut self) -> Found<bool> {
         let (mut turns, game) = (Vec::new(), &self.table.rules.game);
-        for (seed, start) in (0..).zip(self.starts.iter().take(12).map(|own| own.1.clone()).collect_vec()) {
+        for (seed, start) in
+            (0..).zip(self.starts.iter().take(12).map(|own| own.1.clone()).collect_vec())
+        {
             let [first, second] = [self.played(&start, seed)?, self.played(&start, seed + 100)?];
             if first.first().map(|own| own.2) != second.first().map(|own| own.2) {
                 return Ok(false);
             }
             turns.extend(first.into_iter().chain(second));
         }
-        let (mut all, positions) = (Vec::new(), turns.iter().map(|own| own.0.clone()).unique().collect_vec());
+        let (mut all, positions) =
+            (Vec::new(), turns.iter().map(|own| own.0.clone()).unique().collect_vec());
         for value in features(&self.table, &self.bounds).concat() {
-            let tests = [Predicate::Even, Predicate::Odd].map(|own| Cond::Test(own, vec![value.clone()]));
-            let mut fitting = |mover: Player| tests.iter().find(|test| turns.iter().filter(|own| own.1 == mover || !game.partizan).all(|own| self.table.holds(test, &own.0) == own.2)).cloned();
-            all.extend(game.movers().iter().map(|&mover| fitting(mover)).collect::<Option<Vec<_>>>());
+            let tests =
+                [Predicate::Even, Predicate::Odd].map(|own| Cond::Test(own, vec![value.clone()]));
+            let mut fitting = |mover: Player| {
+                tests
+                    .iter()
+                    .find(|test| {
+                        turns
+                            .iter()
+                            .filter(|own| own.1 == mover || !game.partizan)
+                            .all(|own| self.table.holds(test, &own.0) == own.2)
+                    })
+                    .cloned()
+            };
+            all.extend(
+                game.movers().iter().map(|&mover| fitting(mover)).collect::<Option<Vec<_>>>(),
+            );
         }
         for lost in all.into_iter().take(MOST_TRIED) {
             for within_reach in [false, true] {
@@ -52,7 +77,12 @@ impl Finder<'_> {
                     if within_reach {
                         proof.ends_from_starts(&mut self.table, &self.bounds, &self.games, true)?;
                     }
-                    proof.prove(plan(&mut self.table, &proof.plan, &lost, (&positions, false))?, self.table.budget).map(|()| proof)
+                    proof
+                        .prove(
+                            plan(&mut self.table, &proof.plan, &lost, (&positions, false))?,
+                            self.table.budget,
+                        )
+                        .map(|()| proof)
                 };
                 if let Some(proof) = tried(attempt())? {
                     self.proof = proof;

@@ -18,9 +18,7 @@ const SAMPLES: [usize; 2] = [250, 1200];
 /// The same condition in the form that the lemmas suit: a remainder of a nim-sum is taken of each
 /// term, and a product with an element that is 0 or 1 is a filter.
 fn plainer(rules: &Rules, cond: &Cond, scope: usize) -> Cond {
-    let is_bit = |own: &Expr| {
-        matches!(own, Expr::Apply(Element, given) if matches!(given[0], Expr::Var(part) if rules.lists.shapes.get(part).is_some_and(|own| own.is_natural() && own.high == Some(1.into()))))
-    };
+    let is_bit = |own: &Expr| matches!(own, Expr::Apply(Element, given) if matches!(given[0], Expr::Var(part) if rules.lists.shapes.get(part).is_some_and(|own| own.is_natural() && own.high == Some(1.into()))));
     let mut cond = cond.clone();
     cond.replace(&|expr| match expr {
         Expr::Mod(sum, modulus) if matches!(&**modulus, Expr::Int(own) if own.to_u64().is_some_and(u64::is_power_of_two)) => {
@@ -38,15 +36,27 @@ fn plainer(rules: &Rules, cond: &Cond, scope: usize) -> Cond {
 }
 
 /// The moves that samples suggest, unless one shows that the formulas are wrong.
-pub(crate) fn plan(table: &mut Table<'_>, old: &Plan, lost: &[Cond], (positions, by_neighbours): (&[Slots], bool)) -> Found<Plan> {
+pub(crate) fn plan(
+    table: &mut Table<'_>,
+    old: &Plan,
+    lost: &[Cond],
+    (positions, by_neighbours): (&[Slots], bool),
+) -> Found<Plan> {
     let (rules, mut witnesses, mut alternates) = (table.rules, Vec::new(), lost.len() == 1);
     for (index, &mover) in rules.game.movers().iter().enumerate() {
         let mut samples = Vec::new();
         for at in positions {
             let (is_lost, ended) = (table.holds(&lost[index], at), table.ended(at, mover));
             let moves = if ended.is_none() { table.moves(at, mover)?.to_vec() } else { Vec::new() };
-            let good = moves.iter().filter(|own| table.holds(&lost[lost.len() - 1 - index], &own.to)).cloned().collect_vec();
-            let wins = ended.map_or(!good.is_empty() || moves.is_empty() && rules.game.misere, |own| own == Fate::Win);
+            let good = moves
+                .iter()
+                .filter(|own| table.holds(&lost[lost.len() - 1 - index], &own.to))
+                .cloned()
+                .collect_vec();
+            let wins = ended
+                .map_or(!good.is_empty() || moves.is_empty() && rules.game.misere, |own| {
+                    own == Fate::Win
+                });
             (wins != is_lost).then_some(()).ok_or(Miss::Open)?;
             alternates &= is_lost || good.len() == moves.len();
             let good = if is_lost && rules.game.misere { moves } else { good };
@@ -57,7 +67,8 @@ pub(crate) fn plan(table: &mut Table<'_>, old: &Plan, lost: &[Cond], (positions,
             folds.by_neighbours = by_neighbours;
             folds.pool(variable)
         };
-        witnesses.extend(Fitter::new(rules, (&samples, &table.shapes), &pool, table.budget)?.cover()?);
+        witnesses
+            .extend(Fitter::new(rules, (&samples, &table.shapes), &pool, table.budget)?.cover()?);
     }
     Ok(Plan { lost: lost.to_vec(), witnesses, alternates, ..old.clone() })
 }
@@ -66,14 +77,17 @@ pub(crate) fn plan(table: &mut Table<'_>, old: &Plan, lost: &[Cond], (positions,
 pub fn for_all_positions(game: &Game, lost: &[Cond], budget: &Budget) -> Found<Proof> {
     let rules = &Rules::of(game)?;
     let (mut table, mut proof) = (Table::new(rules, budget), Proof::new(rules));
-    let lost = lost.iter().map(|own| plainer(rules, &table.stated(own), table.scope())).collect_vec();
+    let lost =
+        lost.iter().map(|own| plainer(rules, &table.stated(own), table.scope())).collect_vec();
     if game.has_drawn_ending() {
         return Err(Miss::Beyond("draws"));
     }
     proof.ends_everywhere(&mut table, &[])?;
     for count in SAMPLES {
         let positions = table.samples(count);
-        match plan(&mut table, &proof.plan, &lost, (&positions, count > SAMPLES[0])).and_then(|own| proof.prove(own, budget)) {
+        match plan(&mut table, &proof.plan, &lost, (&positions, count > SAMPLES[0]))
+            .and_then(|own| proof.prove(own, budget))
+        {
             Err(Miss::Open) => {}
             result => return result.map(|()| proof),
         }

@@ -48,7 +48,11 @@ impl Writer<'_> {
     fn invariant(&self, own: &Invariant) -> format::Invariant {
         let mut written = format::Invariant::default();
         (written.is_second, written.holds) = (own.keeper == Player::Right, self.cond(&own.holds));
-        written.answers = own.answers.iter().map(|(rule, own)| (*rule, (own.rule, self.exprs(Some(*rule), &own.values)))).collect();
+        written.answers = own
+            .answers
+            .iter()
+            .map(|(rule, own)| (*rule, (own.rule, self.exprs(Some(*rule), &own.values))))
+            .collect();
         written.escapes = own.escapes.iter().map(|own| self.witness(own)).collect();
         written.relation = self.0.game.printer(&self.0.related().0).cond(&own.relation);
         written
@@ -57,22 +61,38 @@ impl Writer<'_> {
     fn strategy(&self, strategy: &Strategy) -> format::Strategy {
         match strategy {
             Strategy::Open => format::Strategy::Open,
-            Strategy::If(test, both) => format::Strategy::If(self.cond(test), both.each_ref().map(|own| self.strategy(own)).into()),
+            Strategy::If(test, both) => format::Strategy::If(
+                self.cond(test),
+                both.each_ref().map(|own| self.strategy(own)).into(),
+            ),
             Strategy::Keep(index) => format::Strategy::Keep(*index),
-            Strategy::Move(own, next) => format::Strategy::Move(self.witness(own), self.strategy(next).into()),
-            Strategy::Every(all) => format::Strategy::Every(all.iter().map(|own| self.strategy(own)).collect()),
-            Strategy::Steal(own) => {
-                let shadow = own.shadow.as_ref().map(|own| (self.cond(&own.0), self.exprs(None, &own.1)));
-                format::Strategy::Steal(self.witness(&own.opening), own.escapes.iter().map(|own| self.witness(own)).collect(), shadow)
+            Strategy::Move(own, next) => {
+                format::Strategy::Move(self.witness(own), self.strategy(next).into())
             }
-            Strategy::Search(point, fate) => format::Strategy::Search(point.iter().map(ToString::to_string).collect(), *fate == Fate::Win),
+            Strategy::Every(all) => {
+                format::Strategy::Every(all.iter().map(|own| self.strategy(own)).collect())
+            }
+            Strategy::Steal(own) => {
+                let shadow =
+                    own.shadow.as_ref().map(|own| (self.cond(&own.0), self.exprs(None, &own.1)));
+                format::Strategy::Steal(
+                    self.witness(&own.opening),
+                    own.escapes.iter().map(|own| self.witness(own)).collect(),
+                    shadow,
+                )
+            }
+            Strategy::Search(point, fate) => format::Strategy::Search(
+                point.iter().map(ToString::to_string).collect(),
+                *fate == Fate::Win,
+            ),
             Strategy::Outside(holds) => format::Strategy::Outside(self.cond(holds)),
         }
     }
 
     fn plan(&self, plan: &Plan) -> ListProof {
         let mut written = ListProof::default();
-        (written.reach, written.rank, written.alternates) = (self.cond(&plan.reach), self.exprs(None, &plan.rank), plan.alternates);
+        (written.reach, written.rank, written.alternates) =
+            (self.cond(&plan.reach), self.exprs(None, &plan.rank), plan.alternates);
         written.lost = plan.lost.iter().map(|own| self.cond(own)).collect();
         written.witnesses = plan.witnesses.iter().map(|own| self.witness(own)).collect();
         written.invariants = plan.invariants.iter().map(|own| self.invariant(own)).collect();
@@ -84,21 +104,39 @@ impl Writer<'_> {
 impl Proof {
     /// The start of a proof, which shows nothing yet.
     pub(crate) fn new(rules: &Rules) -> Proof {
-        Proof { rules: rules.clone(), plan: Plan::default(), pairings: Vec::new(), known: FxHashMap::default(), written: ListProof::default() }
+        Proof {
+            rules: rules.clone(),
+            plan: Plan::default(),
+            pairings: Vec::new(),
+            known: FxHashMap::default(),
+            written: ListProof::default(),
+        }
     }
 
     /// The names of the start's variables.
     pub fn start_variables(&self) -> Vec<String> {
-        self.rules.lists.start.iter().flat_map(|own| &own.binders).map(|own| own.name.clone()).collect()
+        self.rules
+            .lists
+            .start
+            .iter()
+            .flat_map(|own| &own.binders)
+            .map(|own| own.name.clone())
+            .collect()
     }
 
     fn texts(&self, names: &[String], claims: &BTreeMap<Outcome, Cond>) -> Claims {
-        claims.iter().map(|(outcome, own)| (outcome.letter(), self.rules.game.printer(names).cond(own))).collect()
+        claims
+            .iter()
+            .map(|(outcome, own)| (outcome.letter(), self.rules.game.printer(names).cond(own)))
+            .collect()
     }
 
     /// Proves a plan, which then takes the place of the old one.
     pub(crate) fn prove(&mut self, plan: Plan, budget: &Budget) -> Found<()> {
-        let claims = [self.texts(&self.rules.lists.names, &plan.claims), self.texts(&self.start_variables(), &plan.start_claims)];
+        let claims = [
+            self.texts(&self.rules.lists.names, &plan.claims),
+            self.texts(&self.start_variables(), &plan.start_claims),
+        ];
         self.prove_as(plan, &claims, budget)
     }
 
@@ -106,34 +144,48 @@ impl Proof {
     fn prove_as(&mut self, plan: Plan, claims: &[Claims; 2], budget: &Budget) -> Found<()> {
         let (mut written, meter) = (Writer(&self.rules).plan(&plan), Meter::new(budget));
         let read = format::read(&self.rules, &written, claims.each_ref());
-        if std::env::var("DBG").is_ok() { if claims[0].is_empty() { eprintln!("plan {:?} {:?} {:?} {:?} {:?} {:?} {:?}", written.reach, written.rank, written.witnesses, written.invariants.last().map(|o| (&o.holds, &o.answers)), written.start, claims[1], read.as_ref().err()); } }
         for obligation in read.map_err(|_| Miss::Open)?.obligations(&self.rules)? {
             if !self.known.contains_key(&obligation.holds) {
                 let mut terms = Terms::default();
-                let (began, spent) = (std::time::Instant::now(), meter.spent());
-                let denial = obligation.denial(&mut terms).inspect_err(|e| if std::env::var("DBG").is_ok() { eprintln!("  {} {e:?}", obligation.name) })?;
+                let denial = obligation.denial(&mut terms)?;
                 let tree = meter.within(WORK, || refute(&denial, &mut terms, &meter));
-                if std::env::var("DBG").is_ok() && (tree.is_err() || began.elapsed().as_millis() > 50) { eprintln!("  {} size {} {:?} {:?} {}", obligation.name, denial.size(), tree.as_ref().map(|own| own.nodes().count()), began.elapsed(), meter.spent() - spent); }
-                if let Err(Open::Stopped(stop @ (Stop::Time | Stop::Memory | Stop::Cancelled))) = tree {
+                if let Err(Open::Stopped(stop @ (Stop::Time | Stop::Memory | Stop::Cancelled))) =
+                    tree
+                {
                     return Err(stop.into());
                 }
-                self.known.insert(obligation.holds.clone(), tree.ok().map(|own| own.written(&terms, &[])));
+                self.known.insert(
+                    obligation.holds.clone(),
+                    tree.ok().map(|own| own.written(&terms, &[])),
+                );
             }
-            written.refutations.insert(obligation.name, self.known[&obligation.holds].clone().ok_or(Miss::Open)?);
+            written
+                .refutations
+                .insert(obligation.name, self.known[&obligation.holds].clone().ok_or(Miss::Open)?);
         }
         (self.plan, self.written) = (plan, written);
         Ok(())
     }
 
     /// Proves that each claim holds exactly where its outcome does: among the positions, or among the starts.
-    pub fn claim(&mut self, regions: &BTreeMap<Outcome, Cond>, of_starts: bool, budget: &Budget) -> Found<()> {
+    pub fn claim(
+        &mut self,
+        regions: &BTreeMap<Outcome, Cond>,
+        of_starts: bool,
+        budget: &Budget,
+    ) -> Found<()> {
         let mut plan = self.plan.clone();
         *(if of_starts { &mut plan.start_claims } else { &mut plan.claims }) = regions.clone();
         self.prove(plan, budget)
     }
 
     /// The certificate of one claim as it was typed, if it follows.
-    pub fn certificate_of(&self, (outcome, text): (Outcome, &str), of_starts: bool, budget: &Budget) -> Found<Certificate> {
+    pub fn certificate_of(
+        &self,
+        (outcome, text): (Outcome, &str),
+        of_starts: bool,
+        budget: &Budget,
+    ) -> Found<Certificate> {
         let (mut proof, mut claims) = (self.clone(), <[Claims; 2]>::default());
         claims[usize::from(of_starts)].insert(outcome.letter(), text.to_owned());
         proof.prove_as(self.plan.clone(), &claims, budget).map(|()| proof.certificate())

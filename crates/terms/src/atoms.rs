@@ -105,16 +105,26 @@ impl Symbol {
         if let Some((symbol, _, count)) = Symbol::NAMED.into_iter().find(|own| own.1 == name) {
             return (count == arguments).then_some(symbol);
         }
-        let number = |place: usize| name.split(' ').nth(place).and_then(|own| own.parse().ok()).unwrap_or(0);
-        let reads = [Field::Length, Field::Has, Field::Member(number(2))].map(|own| Symbol::Read(number(1), own));
-        let folds = [Fold::Some, Fold::Key(number(2)), Fold::Sum, Fold::Nimsum, Fold::Term].map(|own| Symbol::Fold(number(1), own));
-        let found = reads.into_iter().chain(folds).chain([Symbol::Xor]).find(|own| own.name() == name);
+        let number =
+            |place: usize| name.split(' ').nth(place).and_then(|own| own.parse().ok()).unwrap_or(0);
+        let reads = [Field::Length, Field::Has, Field::Member(number(2))]
+            .map(|own| Symbol::Read(number(1), own));
+        let folds = [Fold::Some, Fold::Key(number(2)), Fold::Sum, Fold::Nimsum, Fold::Term]
+            .map(|own| Symbol::Fold(number(1), own));
+        let found =
+            reads.into_iter().chain(folds).chain([Symbol::Xor]).find(|own| own.name() == name);
         Some(found.unwrap_or_else(|| Symbol::Witness(name.to_owned())))
     }
 
     /// Whether it only matters that its value is positive.
     pub fn is_predicate(&self) -> bool {
-        matches!(self, Symbol::IsPrime | Symbol::IsPower | Symbol::Read(_, Field::Has) | Symbol::Fold(_, Fold::Some))
+        matches!(
+            self,
+            Symbol::IsPrime
+                | Symbol::IsPower
+                | Symbol::Read(_, Field::Has)
+                | Symbol::Fold(_, Fold::Some)
+        )
     }
 
     /// Its value, where that is quick to find and fits a word.
@@ -136,7 +146,14 @@ impl Symbol {
             (Symbol::IsPrime, &[p]) => holds(Predicate::Prime, p, 0),
             (Symbol::IsPower, &[x, b @ (2..)]) => holds(Predicate::Power, x, b),
             (Symbol::Xor, _) => Some(given.iter().fold(0, |sum, own| sum ^ own)),
-            (Symbol::Variable | Symbol::Witness(_) | Symbol::Read(..) | Symbol::Fold(..) | Symbol::Bound, _) => None,
+            (
+                Symbol::Variable
+                | Symbol::Witness(_)
+                | Symbol::Read(..)
+                | Symbol::Fold(..)
+                | Symbol::Bound,
+                _,
+            ) => None,
             _ => Some(0),
         }
     }
@@ -187,7 +204,8 @@ impl Terms {
     pub fn operands(&self, given: &[Polynomial]) -> Vec<Polynomial> {
         let (mut number, mut odd) = (BigInt::ZERO, BTreeSet::new());
         for own in given {
-            let inner = own.as_atom().map(|atom| self.atom(atom)).filter(|atom| atom.symbol == Symbol::Xor);
+            let inner =
+                own.as_atom().map(|atom| self.atom(atom)).filter(|atom| atom.symbol == Symbol::Xor);
             for term in inner.map_or(std::slice::from_ref(own), |atom| &atom.given) {
                 match term.as_constant() {
                     Some(value) => number ^= value,
@@ -196,7 +214,9 @@ impl Terms {
                 }
             }
         }
-        odd.into_iter().chain((number != BigInt::ZERO).then(|| Polynomial::constant(number))).collect()
+        odd.into_iter()
+            .chain((number != BigInt::ZERO).then(|| Polynomial::constant(number)))
+            .collect()
     }
 
     /// A function's value: a number where that is plain, and otherwise an atom.

@@ -34,7 +34,18 @@ pub mod lemma {
     /// An exclusive or has the parity of the sum.
     pub const XOR_PARITY: &str = "xor-parity";
     /// All of them.
-    pub const ALL: [&str; 10] = [RANGE, CASE, WITNESS, INSTANCE, POINTWISE, NIM_POINTWISE, TOP_BIT, XOR_EQUAL, XOR_BOUND, XOR_PARITY];
+    pub const ALL: [&str; 10] = [
+        RANGE,
+        CASE,
+        WITNESS,
+        INSTANCE,
+        POINTWISE,
+        NIM_POINTWISE,
+        TOP_BIT,
+        XOR_EQUAL,
+        XOR_BOUND,
+        XOR_PARITY,
+    ];
 }
 
 /// Some keys, each with a value.
@@ -72,7 +83,10 @@ pub(crate) struct Applied {
 /// That a number is one that a list may hold.
 pub(crate) fn in_range(shape: &Shape, value: &Polynomial) -> Formula {
     let less = |number: &num_bigint::BigInt| value - &Polynomial::constant(number.clone());
-    let listed = shape.members.iter().map(|all| Formula::any(all.iter().map(|own| Formula::zero(&less(own)))));
+    let listed = shape
+        .members
+        .iter()
+        .map(|all| Formula::any(all.iter().map(|own| Formula::zero(&less(own)))));
     let ends = shape.low.iter().map(less).chain(shape.high.iter().map(|own| -&less(own)));
     let ends: Vec<Polynomial> = ends.chain(shape.is_heaps.then(|| value.plus(-1))).collect();
     Formula::all(ends.iter().map(Formula::at_least).chain(listed))
@@ -80,7 +94,10 @@ pub(crate) fn in_range(shape: &Shape, value: &Polynomial) -> Formula {
 
 /// `0 <= value < bound`, or only the first where the bound is 0.
 fn below(value: &Polynomial, bound: &Polynomial) -> Formula {
-    Formula::all([Formula::at_least(value), Formula::any([Formula::zero(bound), Formula::positive(&(bound - value))])])
+    Formula::all([
+        Formula::at_least(value),
+        Formula::any([Formula::zero(bound), Formula::positive(&(bound - value))]),
+    ])
 }
 
 fn is_bound(bound: &Polynomial) -> Option<()> {
@@ -108,7 +125,8 @@ impl Terms {
         value.map(&mut |atom| {
             if !renaming.contains_key(&atom) {
                 let Atom { symbol, given } = self.atom(atom).clone();
-                let given: Vec<Polynomial> = given.iter().map(|own| self.renamed(own, renaming)).collect();
+                let given: Vec<Polynomial> =
+                    given.iter().map(|own| self.renamed(own, renaming)).collect();
                 let new = match symbol {
                     Symbol::Fold(number, Fold::Term) => self.term(number, given),
                     _ => self.apply(symbol, given),
@@ -127,7 +145,9 @@ impl Terms {
     pub(crate) fn mentions(&self, atom: u32, keys: &[u32], known: &mut HashMap<u32, bool>) -> bool {
         if !known.contains_key(&atom) {
             let mut inner = self.atom(atom).given.iter().flat_map(Polynomial::atoms);
-            let found = keys.contains(&atom) || keys.iter().any(|&key| key < atom) && inner.any(|own| self.mentions(own, keys, known));
+            let found = keys.contains(&atom)
+                || keys.iter().any(|&key| key < atom)
+                    && inner.any(|own| self.mentions(own, keys, known));
             known.insert(atom, found);
         }
         known[&atom]
@@ -139,7 +159,8 @@ impl Terms {
         for (place, &key) in keys.iter().enumerate() {
             renaming.insert(key, self.bound(2 * place + 1));
         }
-        let mut waiting: Vec<u32> = guard.polynomials().into_iter().chain([value]).flat_map(Polynomial::atoms).collect();
+        let mut waiting: Vec<u32> =
+            guard.polynomials().into_iter().chain([value]).flat_map(Polynomial::atoms).collect();
         let (mut next, mut opened) = (0, std::collections::HashSet::new());
         while let Some(&atom) = waiting.get(next) {
             next += 1;
@@ -152,7 +173,8 @@ impl Terms {
                 given.push(Polynomial::atom(atom));
             }
         }
-        let (guard, value) = (self.renamed_in(guard, &mut renaming), self.renamed(value, &mut renaming));
+        let (guard, value) =
+            (self.renamed_in(guard, &mut renaming), self.renamed(value, &mut renaming));
         let family = Family { parameters: given.len(), arity: keys.len(), guard, value };
         let number = self.families.iter().position(|own| *own == family).unwrap_or_else(|| {
             self.families.push(family);
@@ -163,8 +185,11 @@ impl Terms {
 
     /// The guard and the value at a key.
     pub(crate) fn at(&mut self, applied: &Applied, key: &[Polynomial]) -> (Formula, Polynomial) {
-        let places = applied.given.iter().zip((0..).step_by(2)).chain(key.iter().zip((1..).step_by(2)));
-        let mut renaming: Renaming = places.filter_map(|(own, number)| Some((self.bound(number).as_atom()?, own.clone()))).collect();
+        let places =
+            applied.given.iter().zip((0..).step_by(2)).chain(key.iter().zip((1..).step_by(2)));
+        let mut renaming: Renaming = places
+            .filter_map(|(own, number)| Some((self.bound(number).as_atom()?, own.clone())))
+            .collect();
         let Family { guard, value, .. } = self.families[applied.number].clone();
         (self.renamed_in(&guard, &mut renaming), self.renamed(&value, &mut renaming))
     }
@@ -175,7 +200,9 @@ impl Terms {
 
     /// The family's own key.
     pub(crate) fn key(&mut self, applied: &Applied) -> Vec<Polynomial> {
-        (0..self.families[applied.number].arity).map(|place| self.fold(applied, Fold::Key(place))).collect()
+        (0..self.families[applied.number].arity)
+            .map(|place| self.fold(applied, Fold::Key(place)))
+            .collect()
     }
 
     /// A term of a family, by its parameters and its key.
@@ -189,7 +216,12 @@ impl Terms {
     }
 
     /// `if test then yes else no`.
-    pub(crate) fn either(&mut self, test: &Formula, yes: &Polynomial, no: &Polynomial) -> Polynomial {
+    pub(crate) fn either(
+        &mut self,
+        test: &Formula,
+        yes: &Polynomial,
+        no: &Polynomial,
+    ) -> Polynomial {
         if yes == no {
             return yes.clone();
         }
@@ -202,43 +234,92 @@ impl Terms {
         let (applied, Fold::Term, own) = self.folded(&Polynomial::atom(atom))? else { return None };
         let guard = self.at(&applied, &own).0;
         let place = |side: &Polynomial| &Polynomial::atom(key) - side;
-        let is_closed = |own: &&Polynomial| place(own).atoms().all(|atom| !self.mentions(atom, &[key], &mut HashMap::new()));
-        guard.polynomials().into_iter().find(is_closed).filter(|own| guard == Formula::zero(own) || guard == Formula::zero(&-*own)).map(place)
+        let is_closed = |own: &&Polynomial| {
+            place(own).atoms().all(|atom| !self.mentions(atom, &[key], &mut HashMap::new()))
+        };
+        guard
+            .polynomials()
+            .into_iter()
+            .find(is_closed)
+            .filter(|own| guard == Formula::zero(own) || guard == Formula::zero(&-*own))
+            .map(place)
     }
 
     /// The family of an atom, what the atom makes of it, and the key if it is a term.
     fn folded(&self, value: &Polynomial) -> Option<(Applied, Fold, Vec<Polynomial>)> {
-        let Atom { symbol: Symbol::Fold(number, fold), given } = self.atom(value.as_atom()?) else { return None };
+        let Atom { symbol: Symbol::Fold(number, fold), given } = self.atom(value.as_atom()?) else {
+            return None;
+        };
         let family = self.families.get(*number)?;
-        (given.len() == family.parameters + if *fold == Fold::Term { family.arity } else { 0 }).then_some(())?;
+        (given.len() == family.parameters + if *fold == Fold::Term { family.arity } else { 0 })
+            .then_some(())?;
         let (given, key) = given.split_at(family.parameters);
         Some((Applied { number: *number, given: given.to_vec() }, *fold, key.to_vec()))
     }
 
     /// A key at which a lemma's conclusion fails for single terms, if there is one. It is a function of all that the lemma is given.
     fn exception(&mut self, name: &str, given: &[Polynomial], arity: usize) -> Vec<Polynomial> {
-        (0..arity).map(|place| self.apply(Symbol::Witness(format!("{name} {place} of {} {}", arity, self.families_of(given))), given.to_vec())).collect()
+        (0..arity)
+            .map(|place| {
+                self.apply(
+                    Symbol::Witness(format!(
+                        "{name} {place} of {} {}",
+                        arity,
+                        self.families_of(given)
+                    )),
+                    given.to_vec(),
+                )
+            })
+            .collect()
     }
 
     /// The folds among some terms, with their parameters, so that equal sums of other families get other exceptions.
     fn families_of(&self, given: &[Polynomial]) -> String {
-        let own = |value: &Polynomial| self.folded(value).map_or("_".to_owned(), |own| Symbol::Fold(own.0.number, own.1).name());
+        let own = |value: &Polynomial| {
+            self.folded(value)
+                .map_or("_".to_owned(), |own| Symbol::Fold(own.0.number, own.1).name())
+        };
         given.iter().map(own).collect::<Vec<_>>().join(", ")
     }
 
     /// That what `holds` of a `combination` of terms at each key but `keys` holds of the same
     /// combination of the folds, once the terms at those keys are taken out.
-    fn pointwise(&mut self, (name, given): (&str, &[Polynomial]), folds: &[Polynomial], keys: &[Polynomial], combined: &dyn Fn(&mut Terms, Vec<Vec<Polynomial>>) -> Formula) -> Option<Formula> {
-        let families: Vec<Applied> = folds.iter().map(|own| Some(self.folded(own)?.0)).collect::<Option<_>>()?;
+    fn pointwise(
+        &mut self,
+        (name, given): (&str, &[Polynomial]),
+        folds: &[Polynomial],
+        keys: &[Polynomial],
+        combined: &dyn Fn(&mut Terms, Vec<Vec<Polynomial>>) -> Formula,
+    ) -> Option<Formula> {
+        let families: Vec<Applied> =
+            folds.iter().map(|own| Some(self.folded(own)?.0)).collect::<Option<_>>()?;
         let arity = self.families[families.first()?.number].arity;
-        (arity > 0 && keys.len().is_multiple_of(arity) && families.iter().all(|own| self.families[own.number].arity == arity)).then_some(())?;
-        let arguments: Vec<Polynomial> = given.iter().chain(families.iter().flat_map(|own| &own.given)).cloned().collect();
+        (arity > 0
+            && keys.len().is_multiple_of(arity)
+            && families.iter().all(|own| self.families[own.number].arity == arity))
+        .then_some(())?;
+        let arguments: Vec<Polynomial> =
+            given.iter().chain(families.iter().flat_map(|own| &own.given)).cloned().collect();
         let exception = self.exception(&format!("{name} {}", given.len()), &arguments, arity);
-        let mut terms = |key: &[Polynomial]| families.iter().map(|own| self.term(own.number, [&own.given[..], key].concat())).collect::<Vec<_>>();
+        let mut terms = |key: &[Polynomial]| {
+            families
+                .iter()
+                .map(|own| self.term(own.number, [&own.given[..], key].concat()))
+                .collect::<Vec<_>>()
+        };
         let keys: Vec<&[Polynomial]> = keys.chunks(arity).collect();
-        let (rest, single) = ([folds.to_vec()].into_iter().chain(keys.iter().map(|own| terms(own))).collect(), vec![terms(&exception)]);
-        let repeats = keys.iter().enumerate().flat_map(|(at, own)| keys[..at].iter().map(|other| Formula::equal(own, other)));
-        let fails = keys.iter().map(|own| !Formula::equal(own, &exception)).chain([!combined(self, single)]);
+        let (rest, single) = (
+            [folds.to_vec()].into_iter().chain(keys.iter().map(|own| terms(own))).collect(),
+            vec![terms(&exception)],
+        );
+        let repeats = keys
+            .iter()
+            .enumerate()
+            .flat_map(|(at, own)| keys[..at].iter().map(|other| Formula::equal(own, other)));
+        let fails = keys
+            .iter()
+            .map(|own| !Formula::equal(own, &exception))
+            .chain([!combined(self, single)]);
         Some(Formula::any(repeats.chain([Formula::all(fails), combined(self, rest)])))
     }
 
@@ -248,10 +329,17 @@ impl Terms {
         let [modulus, count] = [0, 1].map(|at| given.get(at)?.as_constant()?.to_usize());
         let (modulus, (factors, others)) = (modulus?, given[2..].split_at_checked(count?)?);
         let (folds, keys) = others.split_at_checked(factors.len())?;
-        let is_additive = |own: &Polynomial| self.folded(own).is_some_and(|own| own.1 == Fold::Sum || own.1 == Fold::Nimsum && modulus == 2);
+        let is_additive = |own: &Polynomial| {
+            self.folded(own)
+                .is_some_and(|own| own.1 == Fold::Sum || own.1 == Fold::Nimsum && modulus == 2)
+        };
         folds.iter().all(is_additive).then_some(())?;
         self.pointwise((lemma::POINTWISE, given), folds, keys, &|terms, rows| {
-            let row = |row: &[Polynomial]| row.iter().zip(factors).fold(Polynomial::default(), |sum, own| &sum + &(own.0 * own.1));
+            let row = |row: &[Polynomial]| {
+                row.iter()
+                    .zip(factors)
+                    .fold(Polynomial::default(), |sum, own| &sum + &(own.0 * own.1))
+            };
             let rest = rows[1..].iter().fold(row(&rows[0]), |rest, own| &rest - &row(own));
             match modulus {
                 0 => Formula::at_least(&rest),
@@ -262,18 +350,34 @@ impl Terms {
     }
 
     fn is_multiple(&mut self, value: &Polynomial, modulus: &Polynomial) -> Formula {
-        !Formula::positive(&(value - &(modulus * &self.apply(Symbol::Quotient, vec![value.clone(), modulus.clone()]))))
+        !Formula::positive(
+            &(value
+                - &(modulus * &self.apply(Symbol::Quotient, vec![value.clone(), modulus.clone()]))),
+        )
     }
 
     pub(crate) fn list_instance(&mut self, name: &str, given: &[Polynomial]) -> Option<Formula> {
         let (first, others) = given.split_first()?;
         Some(match (name, self.folded(first)) {
             (lemma::RANGE, _) => {
-                let Symbol::Read(slot, Field::Member(_)) = self.atom(first.as_atom()?).symbol else { return None };
+                let Symbol::Read(slot, Field::Member(_)) = self.atom(first.as_atom()?).symbol
+                else {
+                    return None;
+                };
                 let shape = self.shapes.get(slot)?;
-                let least = shape.members.iter().flatten().chain(&shape.low).chain(&shape.high).cloned().chain([1.into()]);
+                let least = shape
+                    .members
+                    .iter()
+                    .flatten()
+                    .chain(&shape.low)
+                    .chain(&shape.high)
+                    .cloned()
+                    .chain([1.into()]);
                 // Where there is no element, any number of the range stands in.
-                least.into_iter().any(|own| in_range(shape, &Polynomial::constant(own)) == Formula::truth(true)).then(|| in_range(shape, first))?
+                least
+                    .into_iter()
+                    .any(|own| in_range(shape, &Polynomial::constant(own)) == Formula::truth(true))
+                    .then(|| in_range(shape, first))?
             }
             (lemma::CASE, Some((applied, Fold::Term, key))) => {
                 let (guard, value) = self.at(&applied, &key);
@@ -283,33 +387,66 @@ impl Terms {
                 let key = self.key(&applied);
                 Formula::any([!Formula::positive(first), self.at(&applied, &key).0])
             }
-            (lemma::INSTANCE, Some((applied, Fold::Some, _))) if others.len() == self.families[applied.number].arity => {
+            (lemma::INSTANCE, Some((applied, Fold::Some, _)))
+                if others.len() == self.families[applied.number].arity =>
+            {
                 let (key, (guard, value)) = (self.key(&applied), self.at(&applied, others));
                 let is_below = Formula::at_least(&(&self.at(&applied, &key).1 - &value));
                 Formula::any([!guard, Formula::all([Formula::positive(first), is_below])])
             }
             (lemma::POINTWISE, _) => self.sums(given)?,
             (lemma::NIM_POINTWISE, _) => {
-                let (folds, keys) = others.get(1..)?.split_at_checked(others[0].as_constant()?.to_usize()?)?;
-                is_bound(first).filter(|()| folds.iter().all(|own| self.folded(own).is_some_and(|own| own.1 == Fold::Nimsum)))?;
-                self.pointwise((name, given), folds, keys, &|terms, rows| below(&terms.apply(Symbol::Xor, rows.concat()), first))?
+                let (folds, keys) =
+                    others.get(1..)?.split_at_checked(others[0].as_constant()?.to_usize()?)?;
+                is_bound(first).filter(|()| {
+                    folds
+                        .iter()
+                        .all(|own| self.folded(own).is_some_and(|own| own.1 == Fold::Nimsum))
+                })?;
+                self.pointwise((name, given), folds, keys, &|terms, rows| {
+                    below(&terms.apply(Symbol::Xor, rows.concat()), first)
+                })?
             }
             (lemma::TOP_BIT, Some((applied, Fold::Nimsum, _))) => {
-                let key = self.exception(name, &[&given[..1], &applied.given].concat(), self.families[applied.number].arity);
+                let key = self.exception(
+                    name,
+                    &[&given[..1], &applied.given].concat(),
+                    self.families[applied.number].arity,
+                );
                 let (guard, value) = self.at(&applied, &key);
                 let others = self.apply(Symbol::Xor, vec![value.clone(), first.clone()]);
-                Formula::any([Formula::zero(first), Formula::all([guard, Formula::any([!Formula::at_least(&value), Formula::positive(&(&value - &others))])])])
+                Formula::any([
+                    Formula::zero(first),
+                    Formula::all([
+                        guard,
+                        Formula::any([
+                            !Formula::at_least(&value),
+                            Formula::positive(&(&value - &others)),
+                        ]),
+                    ]),
+                ])
             }
             (lemma::XOR_EQUAL, _) if others.len().is_multiple_of(2) => {
                 let differ = others.chunks(2).map(|pair| !Formula::equal(&pair[..1], &pair[1..]));
-                Formula::any(differ.chain([Formula::zero(&(first - &self.apply(Symbol::Xor, given.to_vec())))]))
+                Formula::any(
+                    differ.chain([Formula::zero(
+                        &(first - &self.apply(Symbol::Xor, given.to_vec())),
+                    )]),
+                )
             }
             (lemma::XOR_BOUND, _) => {
                 is_bound(first)?;
-                Formula::any(others.iter().map(|own| !below(own, first)).chain([below(&self.apply(Symbol::Xor, others.to_vec()), first)]))
+                Formula::any(
+                    others
+                        .iter()
+                        .map(|own| !below(own, first))
+                        .chain([below(&self.apply(Symbol::Xor, others.to_vec()), first)]),
+                )
             }
             (lemma::XOR_PARITY, _) => {
-                let difference = given.iter().fold(self.apply(Symbol::Xor, given.to_vec()), |rest, own| &rest - own);
+                let difference = given
+                    .iter()
+                    .fold(self.apply(Symbol::Xor, given.to_vec()), |rest, own| &rest - own);
                 self.is_multiple(&difference, &Polynomial::constant(2))
             }
             _ => return None,

@@ -90,8 +90,12 @@ impl Formula {
     pub fn map(&self, change: &mut dyn FnMut(&Polynomial) -> Formula) -> Formula {
         match self {
             Formula::AtLeast(value) => change(value),
-            Formula::All(parts) => Formula::all(parts.iter().map(|own| own.map(change)).collect::<Vec<_>>()),
-            Formula::Any(parts) => Formula::any(parts.iter().map(|own| own.map(change)).collect::<Vec<_>>()),
+            Formula::All(parts) => {
+                Formula::all(parts.iter().map(|own| own.map(change)).collect::<Vec<_>>())
+            }
+            Formula::Any(parts) => {
+                Formula::any(parts.iter().map(|own| own.map(change)).collect::<Vec<_>>())
+            }
         }
     }
 
@@ -99,13 +103,16 @@ impl Formula {
     pub fn polynomials(&self) -> Vec<&Polynomial> {
         match self {
             Formula::AtLeast(value) => vec![value],
-            Formula::All(parts) | Formula::Any(parts) => parts.iter().flat_map(Formula::polynomials).collect(),
+            Formula::All(parts) | Formula::Any(parts) => {
+                parts.iter().flat_map(Formula::polynomials).collect()
+            }
         }
     }
 
     /// A formula that says the same where `known` holds, without the inequalities that one of its own settles.
     pub fn assuming(&self, known: &Formula) -> Formula {
-        let parts = if let Formula::All(parts) = known { &parts[..] } else { std::slice::from_ref(known) };
+        let parts =
+            if let Formula::All(parts) = known { &parts[..] } else { std::slice::from_ref(known) };
         let follows = |value: &Polynomial| {
             parts.iter().any(|own| matches!(own, Formula::AtLeast(own) if (value - own).as_constant().is_some_and(|slack| !slack.is_negative())))
         };

@@ -49,7 +49,9 @@ impl Polynomial {
     /// The same polynomial of other terms.
     pub fn map(&self, change: &mut dyn FnMut(u32) -> Polynomial) -> Polynomial {
         let mut term = |(monomial, factor): (&Monomial, &BigInt)| {
-            monomial.iter().fold(Polynomial::constant(factor.clone()), |product, &atom| &product * &change(atom))
+            monomial.iter().fold(Polynomial::constant(factor.clone()), |product, &atom| {
+                &product * &change(atom)
+            })
         };
         Polynomial::of(self.terms().flat_map(|own| term(own).0))
     }

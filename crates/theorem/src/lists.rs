@@ -8,6 +8,8 @@ use num_bigint::BigInt;
 pub struct Play {
     /// The rule's label, or else its place among the moves.
     pub rule: Result<String, usize>,
+    /// Which it is, from 1, if several rules have that label.
+    pub form: Option<usize>,
     /// Each variable, with its value unless it may have any.
     pub values: Vec<(String, Option<Expr>)>,
     /// The names of the slots of those.
@@ -27,6 +29,17 @@ pub struct Pairing {
     pub is_of_places: bool,
     /// The names of two lists that change places, if any do.
     pub swaps: Option<[String; 2]>,
+}
+
+/// A part of an invariant.
+#[derive(Clone, Debug)]
+pub enum Kept {
+    /// A condition.
+    Holds(Cond),
+    /// The set with this name has no element that it did not have where the strategy begins.
+    Shrinks(String),
+    /// It has every element that it had there.
+    Grows(String),
 }
 
 /// What a step says.
@@ -66,8 +79,8 @@ pub enum Reason {
     Pairs(Pairing),
     /// The winner keeps each element of a bag an even number of times.
     Twins,
-    /// The winner always leaves a position in which this holds.
-    Keeps(Cond),
+    /// The winner always leaves a position in which all this holds.
+    Keeps(Vec<Kept>),
     /// The first move is answered with one of the others.
     Answers(Play, Vec<Play>),
     /// That holds at the start, the answers are allowed and restore it, and no ending on the way is lost.

@@ -155,7 +155,9 @@ pub fn check(certificate: &Certificate, budget: &Budget) -> Result<Verified, Fai
         Proof::Values(values) => heaps::check_values(&game, certificate, values, budget),
         Proof::SingleHeap(sets) => heaps::check_single_heap(&game, certificate, sets, budget),
         Proof::Lemmas(proof) => lemmas::check(&game, certificate, proof, budget),
-        Proof::Lists(proof) => lists::check(&game, certificate, proof, budget).map(|own| strategies = own),
+        Proof::Lists(proof) => {
+            lists::check(&game, certificate, proof, budget).map(|own| strategies = own)
+        }
         Proof::Board(proof) => boards::check(&game, certificate, proof, budget),
     }?;
     let varied = match &certificate.proof {
@@ -169,7 +171,11 @@ pub fn check(certificate: &Certificate, budget: &Budget) -> Result<Verified, Fai
             .filter(|(name, _)| Some(name) != varied)
             .map(|(name, value)| (name.clone(), value.to_string()))
             .collect(),
-        theorem: [strategies.iter().map(|own| plain(own)).collect(), words::theorem(&game, certificate)].concat(),
+        theorem: [
+            strategies.iter().map(|own| plain(own)).collect(),
+            words::theorem(&game, certificate),
+        ]
+        .concat(),
         rules: certificate.rules.clone(),
         claims: certificate.claims.clone(),
         start_claims: certificate.start_claims.clone(),

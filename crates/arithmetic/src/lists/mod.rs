@@ -31,7 +31,11 @@ pub(crate) fn is_of_lists(terms: &Terms, atom: u32) -> bool {
 pub(crate) fn meaning(terms: &Terms, atom: u32) -> Option<Candidate> {
     let (lemma, given) = match terms.atom(atom).symbol {
         Symbol::Quotient => ("division", terms.atom(atom).given.clone()),
-        Symbol::Read(slot, Field::Member(_)) if terms.shapes[slot].collection.is_some_and(|own| own.is_ordered()) => (lemma::RANGE, vec![Polynomial::atom(atom)]),
+        Symbol::Read(slot, Field::Member(_))
+            if terms.shapes[slot].collection.is_some_and(|own| own.is_ordered()) =>
+        {
+            (lemma::RANGE, vec![Polynomial::atom(atom)])
+        }
         Symbol::Fold(_, Fold::Term) => (lemma::CASE, vec![Polynomial::atom(atom)]),
         Symbol::Fold(_, Fold::Some) => (lemma::WITNESS, vec![Polynomial::atom(atom)]),
         _ => return None,
@@ -43,23 +47,47 @@ pub(crate) fn meaning(terms: &Terms, atom: u32) -> Option<Candidate> {
 pub(crate) fn completed(terms: &Terms, mut model: Model, atoms: &BTreeMap<u32, u32>) -> Model {
     for &atom in atoms.keys() {
         let symbol = &terms.atom(atom).symbol;
-        if !is_of_lists(terms, atom) || *symbol == Symbol::Xor || model.given.contains_key(&[atom][..]) {
+        if !is_of_lists(terms, atom)
+            || *symbol == Symbol::Xor
+            || model.given.contains_key(&[atom][..])
+        {
             continue;
         }
         let given = model.arguments(terms, atom);
-        let like = atoms.keys().filter(|&&own| terms.atom(own).symbol == *symbol && model.arguments(terms, own) == given).find_map(|&own| model.given.get(&[own][..]).copied());
+        let like = atoms
+            .keys()
+            .filter(|&&own| {
+                terms.atom(own).symbol == *symbol && model.arguments(terms, own) == given
+            })
+            .find_map(|&own| model.given.get(&[own][..]).copied());
         let is_key = matches!(symbol, Symbol::Witness(_) | Symbol::Fold(_, Fold::Key(_)));
-        model.given.insert(vec![atom], like.unwrap_or(if is_key { 1000 + 7 * i64::from(atom) } else { 0 }));
+        model.given.insert(
+            vec![atom],
+            like.unwrap_or(if is_key { 1000 + 7 * i64::from(atom) } else { 0 }),
+        );
     }
     Model::new(model.given)
 }
 
 /// Instances that the model violates, or does not settle. `is_known` says whether the case forces a polynomial to be 0.
-pub(crate) fn candidates(terms: &Terms, model: &Model, atoms: &BTreeMap<u32, u32>, is_known: &dyn Fn(&Polynomial) -> bool) -> (Vec<Candidate>, usize) {
+pub(crate) fn candidates(
+    terms: &Terms,
+    model: &Model,
+    atoms: &BTreeMap<u32, u32>,
+    is_known: &dyn Fn(&Polynomial) -> bool,
+) -> (Vec<Candidate>, usize) {
     let (world, conflicts) = World::new(terms, model, atoms);
     let substitution = |(atom, other): (u32, u32)| {
-        let given = [Polynomial::atom(atom)].into_iter().chain(terms.atom(other).given.iter().cloned()).collect();
-        let is_forced = terms.atom(atom).given.iter().zip(&terms.atom(other).given).all(|(x, y)| is_known(&(x - y)));
+        let given = [Polynomial::atom(atom)]
+            .into_iter()
+            .chain(terms.atom(other).given.iter().cloned())
+            .collect();
+        let is_forced = terms
+            .atom(atom)
+            .given
+            .iter()
+            .zip(&terms.atom(other).given)
+            .all(|(x, y)| is_known(&(x - y)));
         Candidate { cost: u32::from(!is_forced), lemma: SUBSTITUTION, given }
     };
     let mut all: Vec<Candidate> = conflicts.into_iter().map(substitution).collect();

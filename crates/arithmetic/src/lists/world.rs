@@ -43,14 +43,32 @@ pub(super) struct World<'a> {
 
 impl<'a> World<'a> {
     /// Also gives the pairs of atoms that have equal arguments and different values.
-    pub fn new(terms: &'a Terms, model: &'a Model, atoms: &'a BTreeMap<u32, u32>) -> (World<'a>, Vec<(u32, u32)>) {
-        let mut world = World { terms, model, atoms, table: FxHashMap::default(), folds: Vec::new(), work: Cell::new(40 * atoms.len()) };
+    pub fn new(
+        terms: &'a Terms,
+        model: &'a Model,
+        atoms: &'a BTreeMap<u32, u32>,
+    ) -> (World<'a>, Vec<(u32, u32)>) {
+        let mut world = World {
+            terms,
+            model,
+            atoms,
+            table: FxHashMap::default(),
+            folds: Vec::new(),
+            work: Cell::new(40 * atoms.len()),
+        };
         let mut conflicts = Vec::new();
         for &atom in atoms.keys() {
-            let symbol @ (Symbol::Read(..) | Symbol::Fold(..)) = &terms.atom(atom).symbol else { continue };
-            let Some((given, value)) = model.arguments(terms, atom).zip(model.monomial(terms, &[atom])) else { continue };
+            let symbol @ (Symbol::Read(..) | Symbol::Fold(..)) = &terms.atom(atom).symbol else {
+                continue;
+            };
+            let Some((given, value)) =
+                model.arguments(terms, atom).zip(model.monomial(terms, &[atom]))
+            else {
+                continue;
+            };
             let value = if symbol.is_predicate() { value.clamp(0, 1) } else { value };
-            let &mut (first, other) = world.table.entry((symbol.clone(), given.clone())).or_insert((value, atom));
+            let &mut (first, other) =
+                world.table.entry((symbol.clone(), given.clone())).or_insert((value, atom));
             if first != value && !matches!(symbol, Symbol::Fold(_, Fold::Term)) {
                 conflicts.push((other, atom));
             }
@@ -63,7 +81,11 @@ impl<'a> World<'a> {
 
     /// How many lemmas lie between some terms and the formula.
     pub fn generation<'p>(&self, all: impl IntoIterator<Item = &'p Polynomial>) -> u32 {
-        all.into_iter().flat_map(Polynomial::atoms).filter_map(|own| self.atoms.get(&own).copied()).max().unwrap_or(0)
+        all.into_iter()
+            .flat_map(Polynomial::atoms)
+            .filter_map(|own| self.atoms.get(&own).copied())
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn values(&self, all: &[Polynomial]) -> Option<Vec<i64>> {
@@ -86,7 +108,11 @@ impl<'a> World<'a> {
             }
             Symbol::Read(..) | Symbol::Fold(..) => {
                 let entry = (symbol.clone(), given);
-                at.supposed.iter().find(|own| own.0 == entry).map(|own| own.1).or_else(|| Some(self.table.get(&entry)?.0))
+                at.supposed
+                    .iter()
+                    .find(|own| own.0 == entry)
+                    .map(|own| own.1)
+                    .or_else(|| Some(self.table.get(&entry)?.0))
             }
             _ => symbol.value(&given),
         }
@@ -94,7 +120,9 @@ impl<'a> World<'a> {
 
     pub fn value(&self, value: &Polynomial, at: Point<'_>) -> Option<i64> {
         value.terms().try_fold(0i64, |sum, (monomial, factor)| {
-            sum.checked_add(monomial.iter().try_fold(factor.to_i64()?, |product, &atom| product.checked_mul(self.atom(atom, at)?))?)
+            sum.checked_add(monomial.iter().try_fold(factor.to_i64()?, |product, &atom| {
+                product.checked_mul(self.atom(atom, at)?)
+            })?)
         })
     }
 
@@ -123,25 +151,48 @@ impl<'a> World<'a> {
 
     /// Whether a key would show that a quantifier, or a largest value, is wrong.
     pub fn refutes(&self, some: &Folded, key: &[i64], supposed: &[Entry]) -> Option<bool> {
-        let (family, at) = (self.terms.family(some.family), Point { parameters: &some.parameters, key, supposed });
+        let (family, at) =
+            (self.terms.family(some.family), Point { parameters: &some.parameters, key, supposed });
         let meets = self.holds(&family.guard, at);
         if some.value == 0 || meets == Some(false) {
             return meets;
         } else if family.value.as_constant().is_some() {
             return Some(false);
         }
-        let own = (0..family.arity).map(|place| Some(self.table.get(&(Symbol::Fold(some.family, Fold::Key(place)), some.parameters.clone()))?.0));
-        let best = self.value(&family.value, Point { key: &own.collect::<Option<Vec<_>>>()?, supposed: &[], ..at })?;
+        let own = (0..family.arity).map(|place| {
+            Some(
+                self.table
+                    .get(&(Symbol::Fold(some.family, Fold::Key(place)), some.parameters.clone()))?
+                    .0,
+            )
+        });
+        let best = self.value(
+            &family.value,
+            Point { key: &own.collect::<Option<Vec<_>>>()?, supposed: &[], ..at },
+        )?;
         if self.value(&family.value, at)? > best { meets } else { Some(false) }
     }
 
     /// The atoms of a family's formulas that read a list, at any depth.
     pub fn reads(&self, family: usize) -> Vec<u32> {
         let own = self.terms.family(family);
-        let mut all: Vec<u32> = own.guard.polynomials().into_iter().chain([&own.value]).flat_map(Polynomial::atoms).collect();
+        let mut all: Vec<u32> = own
+            .guard
+            .polynomials()
+            .into_iter()
+            .chain([&own.value])
+            .flat_map(Polynomial::atoms)
+            .collect();
         let mut next = 0;
         while let Some(&atom) = all.get(next) {
-            let inner: Vec<u32> = self.terms.atom(atom).given.iter().flat_map(Polynomial::atoms).filter(|own| !all.contains(own)).collect();
+            let inner: Vec<u32> = self
+                .terms
+                .atom(atom)
+                .given
+                .iter()
+                .flat_map(Polynomial::atoms)
+                .filter(|own| !all.contains(own))
+                .collect();
             all.extend(inner);
             next += 1;
         }

@@ -114,7 +114,11 @@ impl Search<'_> {
         let (form, constant) = value.split();
         let is_fixed = |sign: i64| {
             let bounds = &case.simplex.variable(*self.numbers.get(&form.times(sign))?)?.bounds;
-            Some(bounds.iter().all(|own| own.as_ref().is_some_and(|own| constant == (-sign * own.0).into())))
+            Some(
+                bounds
+                    .iter()
+                    .all(|own| own.as_ref().is_some_and(|own| constant == (-sign * own.0).into())),
+            )
         };
         *value == Polynomial::default() || is_fixed(1).or_else(|| is_fixed(-1)) == Some(true)
     }
@@ -123,11 +127,15 @@ impl Search<'_> {
     pub(super) fn lemma(&mut self, case: &Case, model: &Model) -> Result<Candidate, Open> {
         let (mut of_lists, work) = match self.terms.shapes.is_empty() {
             true => Default::default(),
-            false => lists::candidates(self.terms, model, &case.atoms, &|own| self.is_zero(case, own)),
+            false => {
+                lists::candidates(self.terms, model, &case.atoms, &|own| self.is_zero(case, own))
+            }
         };
         self.meter.spend(work)?;
         for candidate in &mut of_lists {
-            candidate.cost = 2 * candidate.cost + self.random.u32(..=self.attempt.min(4)) + u32::from(!self.useful.contains(&(candidate.lemma, candidate.given.clone())));
+            candidate.cost = 2 * candidate.cost
+                + self.random.u32(..=self.attempt.min(4))
+                + u32::from(!self.useful.contains(&(candidate.lemma, candidate.given.clone())));
         }
         of_lists.sort_by_key(|own| own.cost);
         let mut all = instances::candidates(self.terms, model, &case.atoms);

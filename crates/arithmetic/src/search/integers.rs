@@ -37,8 +37,7 @@ impl Search<'_> {
         let literal = self
             .branching(&case, &values, branches)
             .filter(|_| branches < MOST_BRANCHES)
-            .ok_or(Open::Stuck).inspect_err(|_| if self.attempt == 0 && std::env::var("DBG").is_ok() { eprintln!("    INT {branches} {}", values.len()) })?;
-        if self.attempt == 0 && branches > 40 && std::env::var("DBG").is_ok() { eprintln!("    br {}", crate::dbg::p(self.terms, &self.polynomial(literal))); } // DBG
+            .ok_or(Open::Stuck)?;
         self.split(&case, literal, &|search, case| search.integers(case, branches + 1))
     }
 
@@ -60,11 +59,19 @@ impl Search<'_> {
             .filter(|own| width(&own.bounds).is_some_and(|width| width < 64));
         let mut rows: Vec<_> = narrow.collect();
         rows.sort_by_key(|own| width(&own.bounds));
-        let mut tight: Vec<_> = simplex.variables.iter().filter(|own| simplex.is_tight(own) && branches % 3 != 2).collect();
+        let mut tight: Vec<_> = simplex
+            .variables
+            .iter()
+            .filter(|own| simplex.is_tight(own) && branches % 3 != 2)
+            .collect();
         // Branches on single variables can follow a thin strip for ever. Its own sides, and all else that stays small, then come first.
         if branches > 4 {
             let is_small = |own| simplex.value(own).0.abs() <= 2 * simplex.value(own).1;
-            tight.extend(simplex.variables.iter().filter(|own| !simplex.is_tight(own) && is_small(own) && simplex.value(own).0 % simplex.value(own).1 == 0));
+            tight.extend(simplex.variables.iter().filter(|own| {
+                !simplex.is_tight(own)
+                    && is_small(own)
+                    && simplex.value(own).0 % simplex.value(own).1 == 0
+            }));
             self.random.shuffle(&mut tight);
             tight.sort_by_key(|own| (!is_small(own), self.forms[own.form as usize].1.len() == 1));
         }

@@ -256,13 +256,16 @@ impl Search<'_> {
         generation: u32,
     ) -> Result<Closed, Open> {
         let node = self.instance(&candidate, generation).ok_or(Open::Stuck)?;
-        if self.attempt == 0 && std::env::var("DBG").as_deref() == Ok("3") && !["division", lemma::RANGE, lemma::CASE, lemma::WITNESS].contains(&candidate.lemma) { eprintln!("{} {} c{} {} {}", case.depth, case.lemmas, candidate.cost, candidate.lemma, candidate.given.iter().map(|g| g.as_atom().map_or_else(|| crate::dbg::p(self.terms, g), |a| crate::dbg::full(self.terms, a))).collect::<Vec<_>>().join(" ; ").chars().take(200).collect::<String>()); } // DBG
         let (mut below, reasons) = case.below();
         below.formulas.push((node, reasons));
         below.generation = generation;
         // Now and then an attempt may go through a long table of values.
-        let is_value = candidate.lemma == SUBSTITUTION && (self.attempt % 4 == 1 || !self.terms.shapes.is_empty());
-        below.lemmas += u32::from(!["division", lemma::RANGE, lemma::CASE, lemma::WITNESS].contains(&candidate.lemma) && !is_value);
+        let is_value = candidate.lemma == SUBSTITUTION
+            && (self.attempt % 4 == 1 || !self.terms.shapes.is_empty());
+        below.lemmas += u32::from(
+            !["division", lemma::RANGE, lemma::CASE, lemma::WITNESS].contains(&candidate.lemma)
+                && !is_value,
+        );
         let mut closed = self.close(below)?;
         if closed.discharges(case) {
             self.useful.insert((candidate.lemma, candidate.given.clone()));
@@ -284,22 +287,11 @@ impl Search<'_> {
         Some(slots)
     }
 
-    fn dump(&self, case: &Case, model: &Model) { // DBG
-        use crate::dbg::*;
-        if self.attempt > 0 || std::env::var("DBG").as_deref() != Ok("2") { return; }
-        let t = &*self.terms; let mut fams = BTreeSet::new();
-        eprintln!("STUCK {}", f(t, self.root).chars().take(1200).collect::<String>());
-        for &a in case.atoms.keys() { if let lastmove_terms::Symbol::Fold(n, _) = t.atom(a).symbol { fams.insert(n); } eprint!(" #{a} {}={:?};", full(t, a).chars().take(90).collect::<String>(), model.monomial(t, &[a]).unwrap_or(-999)); }
-        for n in fams { eprint!("\n F{n}: {} => {}", f(t, &t.family(n).guard), p(t, &t.family(n).value)); }
-        eprintln!();
-    }
-
     fn close(&mut self, mut case: Case) -> Result<Closed, Open> {
         if let Some(closed) = self.propagate(&mut case)? {
             return Ok(closed);
         }
         if case.depth >= DEEPEST || case.lemmas > MOST_LEMMAS + 2 * self.attempt {
-            if self.attempt == 0 && std::env::var("DBG").is_ok() { eprintln!("    DEEP {} {}", case.depth, case.lemmas); }
             return Err(Open::Stuck);
         }
         if let Some((candidate, generation)) = case.meanings.pop() {
@@ -323,7 +315,7 @@ impl Search<'_> {
             if let Some(values) = self.solution(&model) {
                 return Err(Open::Solution(values));
             }
-            let candidate = self.lemma(&case, &model).inspect_err(|e| if matches!(e, Open::Stuck) { self.dump(&case, &model) })?;
+            let candidate = self.lemma(&case, &model)?;
             let generation = self.latest(&candidate.given) + 2;
             return self.with_lemma(&case, candidate, generation);
         };

@@ -22,7 +22,8 @@ impl Search<'_> {
                 self.generations.get(&number).copied().unwrap_or(case.generation),
             );
             if case.atoms.insert(number, generation).is_none() {
-                case.meanings.extend(crate::lists::meaning(self.terms, number).map(|own| (own, generation)));
+                case.meanings
+                    .extend(crate::lists::meaning(self.terms, number).map(|own| (own, generation)));
                 new.extend(atom.given.iter().flat_map(Polynomial::terms).flat_map(|term| term.0));
             }
         }

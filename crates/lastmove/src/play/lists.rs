@@ -1,13 +1,17 @@
 //! The rules of a game of lists, for playing by hand.
 
+use std::time::Duration;
+
 use lastmove_rules::{
     Budget, Cond, Diagnostic, Item, ListMove, Lists, Player, Span, Standing, parse_items,
 };
+use lastmove_strategies::move_between;
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::referee::{Referee, Visit};
+use super::referee::{Referee, Visit, first_to};
 use super::{Choice, Turn};
+use crate::guess::share;
 use crate::kinds::lists::parts;
 use crate::{Error, Position};
 
@@ -24,6 +28,26 @@ impl Referee for Lists {
         Ok(self.each_move(parts(&turn.position)?, turn.mover, budget, &mut |mut step| {
             visit(Choice { label: step.label(), to: Position::Lists(step.to), cells: vec![] })
         })?)
+    }
+
+    fn reach(&self, turn: &Turn, to: &Position, budget: &Budget) -> Result<Option<Choice>, Error> {
+        match first_to(self, turn, to, &share(budget, Duration::from_millis(400), 0.5)) {
+            Err(Error::Stopped(_)) => {}
+            result => return result,
+        }
+        match move_between(
+            turn.game.rules(),
+            (parts(&turn.position)?, turn.mover),
+            parts(to)?,
+            &share(budget, Duration::from_secs(10), 0.5),
+        ) {
+            Some(label) => Ok(Some(Choice {
+                label: label.unwrap_or_else(|| "move".to_owned()),
+                to: to.clone(),
+                cells: Vec::new(),
+            })),
+            None => first_to(self, turn, to, budget),
+        }
     }
 
     fn read(&self, _: &Turn, text: &str, _: &Budget) -> Result<Position, Error> {

@@ -185,6 +185,24 @@ impl Turn {
         }
         let answer = settled(self.ask(&self.position, self.mover, &share(budget)))?;
         let fate = answer.as_ref().map(|answer| answer.fates[self.mover as usize]);
+        // The moves of a long list are too many to run through.
+        let name = &self.game.players()[self.mover as usize];
+        let mut proved = answer
+            .iter()
+            .filter(|own| {
+                own.basis == crate::Basis::Proved && matches!(own.position, Position::Lists(_))
+            })
+            .flat_map(|own| &own.winning_moves);
+        if let Some(own) = proved.find(|own| own.player.as_ref().is_none_or(|own| own == name)) {
+            return Ok((
+                Choice {
+                    label: own.label.clone().unwrap_or_else(|| "move".to_owned()),
+                    to: own.to.clone(),
+                    cells: Vec::new(),
+                },
+                fate,
+            ));
+        }
         if let Some(to) = answer.as_ref().and_then(|answer| self.winning(answer).next())
             && let Some(choice) = self.reach(&to, budget)?
         {
@@ -250,7 +268,10 @@ fn share(budget: &Budget) -> Budget {
 impl Turn {
     /// The answer in which `mover` is to move, whoever the rules say starts.
     fn ask(&self, position: &Position, mover: Player, budget: &Budget) -> Result<Answer, Error> {
-        self.game.answer(Question { position, starter: Some(mover), in_full: true }, budget)
+        self.game.answer(
+            Question { position, starter: Some(mover), in_full: true, may_prove: true },
+            budget,
+        )
     }
 }
 
@@ -270,8 +291,12 @@ impl Game {
             Turn { game: self.clone(), position: answer.position.clone(), mover, result: None };
         let mut result = Ok(());
         referee.each_choice(&turn, budget, &mut |choice| {
-            let question =
-                Question { position: &choice.to, starter: Some(mover.other()), in_full: false };
+            let question = Question {
+                position: &choice.to,
+                starter: Some(mover.other()),
+                in_full: false,
+                may_prove: false,
+            };
             match self.engine().ask(self, question, budget) {
                 Ok(after) if after.fates[mover.other() as usize] == Fate::Draw => {
                     let play = crate::Move::new(self, Some(mover), Some(choice.label), choice.to);

@@ -1,7 +1,7 @@
 //! Arguments and strategies about lists, in words.
 
 use lastmove_rules::{Cond, Expr, Fate, Player};
-use lastmove_theorem::lists::{Pairing, Play, Reason};
+use lastmove_theorem::lists::{Kept, Pairing, Play, Reason};
 use lastmove_theorem::piles::Region;
 
 use super::Writer;
@@ -34,22 +34,47 @@ impl Writer<'_> {
             Ok(label) => code(format!("\"{label}\"")),
             Err(index) => format!("move {}", index + 1).into(),
         };
-        let scope = self.scope(&play.names);
-        let values = play.values.iter().filter_map(|(name, value)| Some(math(format!("{name} = ")) + scope.expr(value.as_ref()?)));
+        let (scope, rule) = (
+            self.scope(&play.names),
+            rule + play.form.map_or(String::new(), |own| format!(" (form {own})")),
+        );
+        let values = play
+            .values
+            .iter()
+            .filter_map(|(name, value)| Some(scope.expr(value.as_ref()?) + " for " + math(name)));
         let values = Text::joined(values, " and ");
         if values.0.is_empty() { rule } else { rule + " with " + values }
     }
 
+    /// What the letters mean, where a board is taken as sets of cells.
+    pub(super) fn cells(&self) -> Option<Text> {
+        let symbols = self.game.rules().board().filter(|_| !self.symbols().is_empty())?.symbols();
+        let sets = symbols.iter().zip(self.symbols()).map(|(symbol, name)| {
+            math(name) + " is the set of the cells with " + code(format!("\"{symbol}\""))
+        });
+        Some(Text::from("A cell is (row, column), and ") + Text::joined(sets, ", ") + self.mixed(". A move is placed by its top left cell $(i, j)$, and has a form for each of its patterns."))
+    }
+
     fn paired(&self, pairing: &Pairing) -> Text {
         let scope = self.scope(&[self.symbols(), pairing.letters.clone()].concat());
-        let own: Vec<Expr> = (self.symbols().len()..).take(pairing.letters.len()).map(Expr::Var).collect();
+        let own: Vec<Expr> =
+            (self.symbols().len()..).take(pairing.letters.len()).map(Expr::Var).collect();
         let name = match pairing.reflects.as_deref() {
             Some([true] | [true, true]) => "Reflect in the centre: pair ",
             Some([true, false] | [false, true]) => "Reflect in the middle line: pair ",
             _ => "Pair ",
         };
-        let swaps = pairing.swaps.iter().map(|[x, y]| Text::from(", with ") + math(x) + " and " + math(y) + " exchanged");
-        Text::from(name) + if pairing.is_of_places { "place " } else { "" } + scope.tuple(&own) + " with " + scope.tuple(&pairing.image) + Text::joined(swaps, "") + ". Always leave a position in which partners agree."
+        let swaps = pairing
+            .swaps
+            .iter()
+            .map(|[x, y]| Text::from(", with ") + math(x) + " and " + math(y) + " exchanged");
+        Text::from(name)
+            + if pairing.is_of_places { "place " } else { "" }
+            + scope.tuple(&own)
+            + " with "
+            + scope.tuple(&pairing.image)
+            + Text::joined(swaps, "")
+            + ". Always leave a position in which partners agree."
     }
 
     fn of_all_positions(&self, reason: &Reason) -> Option<Text> {
@@ -74,7 +99,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn list_step(&self, reason: &Reason) -> Text {
-        let (scope, winner) = (self.of_lists(), |fate: &Fate| if *fate == Fate::Win { "the first player wins" } else { "the second player wins" });
+        let (scope, winner) = (self.of_lists(), |fate: &Fate| {
+            if *fate == Fate::Win { "the first player wins" } else { "the second player wins" }
+        });
         match reason {
             Reason::Reach(cond) => Text::from("At the start and after every move, ") + scope.cond(cond) + ".",
             Reason::Falls(rank) if rank.len() == 1 => Text::from("Every move lowers ") + scope.tuple(rank) + ", which is not negative before it. So play ends.",
@@ -85,7 +112,14 @@ impl Writer<'_> {
             Reason::After(play) => Text::from("If the opponent begins with ") + self.used(play) + ", number the ring's places from there.",
             Reason::Pairs(pairing) => self.paired(pairing),
             Reason::Twins => "Pair equal elements. Always leave each one an even number of times.".into(),
-            Reason::Keeps(cond) => Text::from("The winner always leaves a position in which ") + scope.cond(cond) + ".",
+            Reason::Keeps(all) => {
+                let part = |own: &Kept| match own {
+                    Kept::Holds(cond) => scope.cond(cond),
+                    Kept::Shrinks(name) => math(name) + " has gained no element since the strategy began",
+                    Kept::Grows(name) => math(name) + " has lost no element since the strategy began",
+                };
+                Text::from("The winner always leaves a position in which these hold: ") + Text::joined(all.iter().map(part), "; ") + "."
+            }
             Reason::Answers(made, answers) => {
                 let choice = if answers.len() > 1 { ", whichever is legal and restores the position." } else { "." };
                 Text::from("Answer ") + self.used(made) + " by " + Text::joined(answers.iter().map(|own| self.used(own)), ", or ") + choice

@@ -113,7 +113,9 @@ pub(crate) fn obstacle(obstacle: &Obstacle) -> String {
         Obstacle::Unsupported(form) => {
             format!("the rules use {}, which is beyond the prover", piles::form(*form))
         }
-        Obstacle::Beyond(what) => format!("it would have to deal with {what}, which is beyond the prover"),
+        Obstacle::Beyond(what) => {
+            format!("it would have to deal with {what}, which is beyond the prover")
+        }
         Obstacle::Boards(obstacle) => boards::obstacle(*obstacle),
         Obstacle::Termination => "a pattern fits, but play was not shown to end".into(),
         Obstacle::Rejected(reason) => format!(

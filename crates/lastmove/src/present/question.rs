@@ -193,14 +193,26 @@ pub fn counts(game: &Game, counts: &Counts) -> Vec<String> {
 fn strategy(check: &Check, play: &[Position]) -> Vec<String> {
     let variables = check.variables.join(", ");
     let mut lines = vec![match (check.status, check.checked_up_to) {
-        (Verdict::Proved, _) => "Proved: a player who has begun this strategy can always keep to it, and wins.".into(),
-        (Verdict::Refuted, _) => {
-            let start = check.start.as_ref().map_or(String::new(), |own| format!(" for {} = {}", tuple(&check.variables), tuple(own)));
-            format!("Refuted{start}. The strategy does not win from the last position of this game:")
+        (Verdict::Proved, _) => {
+            "Proved: a player who has begun this strategy can always keep to it, and wins.".into()
         }
-        (_, None) => "Conjectured: no game that was played beats the strategy, but it is not proved.".into(),
-        (_, Some(_)) if variables.is_empty() => "Conjectured: no game from the start beats the strategy, but it is not proved.".into(),
-        (_, Some(bound)) => format!("Conjectured: no game beats the strategy for {variables} up to {bound}, but it is not proved."),
+        (Verdict::Refuted, _) => {
+            let start = check.start.as_ref().map_or(String::new(), |own| {
+                format!(" for {} = {}", tuple(&check.variables), tuple(own))
+            });
+            format!(
+                "Refuted{start}. The strategy does not win from the last position of this game:"
+            )
+        }
+        (_, None) => {
+            "Conjectured: no game that was played beats the strategy, but it is not proved.".into()
+        }
+        (_, Some(_)) if variables.is_empty() => {
+            "Conjectured: no game from the start beats the strategy, but it is not proved.".into()
+        }
+        (_, Some(bound)) => format!(
+            "Conjectured: no game beats the strategy for {variables} up to {bound}, but it is not proved."
+        ),
     }];
     lines.extend(play.iter().map(|own| format!("  {own}")));
     lines.extend((check.status == Verdict::Proved).then(|| checking(&check.checking)));

@@ -119,7 +119,8 @@ impl Writer<'_> {
         }
         let is_proved = statement.evidence == Evidence::Proof;
         let opening = if is_proved { "Proved for all positions" } else { "Conjectured" };
-        let mut lines = stated(opening.into(), self.in_full(statement, super::MOVER, self.clauses(statement)));
+        let mut lines =
+            stated(opening.into(), self.in_full(statement, super::MOVER, self.clauses(statement)));
         lines.extend((!is_proved).then(|| format!("It fits {solved}.").into()));
         lines
     }
@@ -171,8 +172,13 @@ impl Writer<'_> {
         ];
         for (outcome, region) in self.theorem.iter().flat_map(|own| &own.settled) {
             let who = outcome_for("the first player", self.game, *outcome);
-            lines.push(Text::from(format!("Proved: {who} whenever ")) + self.scope(&starts.variables).cond(region) + ".");
+            lines.push(
+                Text::from(format!("Proved: {who} whenever "))
+                    + self.scope(&starts.variables).cond(region)
+                    + ".",
+            );
         }
+        lines.extend(self.cells());
         let said = lines.len();
         let opening = match starts.evidence {
             Evidence::Proof => "Proved for all starts".into(),

@@ -131,7 +131,12 @@ impl Expr {
     }
 
     /// The same for a value with this shape. A list is left in its order, and its range is not looked at.
-    pub fn item_on(&self, shape: &super::Shape, parts: &[Item], budget: &Budget) -> Result<Item, Error> {
+    pub fn item_on(
+        &self,
+        shape: &super::Shape,
+        parts: &[Item],
+        budget: &Budget,
+    ) -> Result<Item, Error> {
         Ok(shape.item(&Machine::holding(parts, Meter::under(budget)).value(self)?, "it")?)
     }
 }

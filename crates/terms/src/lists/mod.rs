@@ -5,6 +5,7 @@
 //! each. [`Obligation::denial`] reads one as a formula, with atoms for what lists hold.
 
 mod folds;
+mod obligations;
 mod plan;
 mod read;
 mod scene;

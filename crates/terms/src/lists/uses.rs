@@ -5,7 +5,10 @@
 
 use lastmove_rules::Comparison::{Eq, Ge, Gt, Le, Ne};
 use lastmove_rules::ListFunction::{Concat, Count, Distinct, Interval, Len, List, Slice, Sorted};
-use lastmove_rules::{Arrow, Binding, Collection, Comparison, Cond, Expr, ListMove, ListPredicate, Lists, Loop, Pattern, Pick, Range, Shape};
+use lastmove_rules::{
+    Arrow, Binding, Collection, Comparison, Cond, Expr, ListMove, ListPredicate, Lists, Loop,
+    Pattern, Pick, Range, Shape,
+};
 
 use super::Found;
 use crate::Beyond;
@@ -40,14 +43,20 @@ fn inside(expr: &Expr, scope: usize) -> Expr {
 /// The loop over a list with this shape, whose variable takes the slot `scope`, and its numbers.
 pub fn each(shape: &Shape, list: Expr, scope: usize) -> (Loop, Vec<Expr>) {
     let name = |own: &str| Binding::Name(own.to_owned());
-    let binding = shape.arity.map_or(name("x"), |arity| Binding::Tuple(["i", "j", "k"].into_iter().cycle().take(arity).map(name).collect()));
+    let binding = shape.arity.map_or(name("x"), |arity| {
+        Binding::Tuple(["i", "j", "k"].into_iter().cycle().take(arity).map(name).collect())
+    });
     let numbers = binding.names(Expr::Var(scope)).into_iter().map(|own| own.1).collect();
     (Loop { binding, var: scope, list }, numbers)
 }
 
 /// A comparison of two numbers, or of two tuples.
 pub fn compared(is_tuple: bool, how: Comparison, first: Expr, second: Expr) -> Cond {
-    if is_tuple { Cond::Holds(ListPredicate::Compare(how), vec![first, second]) } else { first.is(how, second) }
+    if is_tuple {
+        Cond::Holds(ListPredicate::Compare(how), vec![first, second])
+    } else {
+        first.is(how, second)
+    }
 }
 
 /// `element in list`.
@@ -57,9 +66,13 @@ pub fn member(element: Expr, list: Expr) -> Cond {
 
 /// `[*[y for y in list if y != gone], *[gone for i in 2..count(list, gone)]]`.
 fn without(list: &Expr, gone: &Expr, is_tuple: bool, scope: usize) -> Expr {
-    let others = Loop::new("y", scope, list.clone()).collect(Expr::Var(scope), compared(is_tuple, Ne, Expr::Var(scope), inside(gone, scope)));
+    let others = Loop::new("y", scope, list.clone())
+        .collect(Expr::Var(scope), compared(is_tuple, Ne, Expr::Var(scope), inside(gone, scope)));
     let copies = Expr::interval(2, Expr::Apply(Count, vec![list.clone(), gone.clone()]));
-    Expr::Apply(Concat, vec![others, Loop::new("i", scope, copies).collect(inside(gone, scope), Cond::Bool(true))])
+    Expr::Apply(
+        Concat,
+        vec![others, Loop::new("i", scope, copies).collect(inside(gone, scope), Cond::Bool(true))],
+    )
 }
 
 /// The list and the element, if the expression is one that [`without`] makes.
@@ -69,27 +82,43 @@ pub(super) fn as_without(expr: &Expr) -> Option<[&Expr; 2]> {
     let Expr::Apply(Interval, ends) = &copies.list else { return None };
     let [_, Expr::Apply(Count, given)] = &ends[..] else { return None };
     let [list, gone] = &given[..] else { return None };
-    [false, true].into_iter().any(|is_tuple| without(list, gone, is_tuple, copies.var) == *expr).then_some([list, gone])
+    [false, true]
+        .into_iter()
+        .any(|is_tuple| without(list, gone, is_tuple, copies.var) == *expr)
+        .then_some([list, gone])
 }
 
 /// A list without the heaps of 0.
 fn filled(shape: &Shape, list: Expr, scope: usize) -> Expr {
     match list.items() {
         _ if !shape.is_heaps => list,
-        Some(items) => Expr::Apply(Concat, items.iter().map(|own| Expr::list([own.clone()]).only_if(own.clone().is(Ne, 0))).collect()),
+        Some(items) => Expr::Apply(
+            Concat,
+            items
+                .iter()
+                .map(|own| Expr::list([own.clone()]).only_if(own.clone().is(Ne, 0)))
+                .collect(),
+        ),
         None => Loop::new("y", scope, list).collect(Expr::Var(scope), Expr::Var(scope).is(Ne, 0)),
     }
 }
 
 /// That a new value, or the elements of a new list, are in the range of a part.
 pub(super) fn allowed(shape: &Shape, value: Expr, scope: usize) -> Cond {
-    let list = if shape.collection.is_some() { filled(shape, value, scope) } else { Expr::list([value]) };
+    let list =
+        if shape.collection.is_some() { filled(shape, value, scope) } else { Expr::list([value]) };
     let (over, numbers) = each(shape, list, scope);
     let fits = |own: Expr| {
-        let ends = [(Ge, &shape.low), (Le, &shape.high)].into_iter().filter_map(|(how, end)| Some(own.clone().is(how, end.clone()?)));
-        let listed = shape.members.iter().map(|all| Cond::In(own.clone(), Range::Set(all.iter().cloned().map(Expr::Int).collect())));
+        let ends = [(Ge, &shape.low), (Le, &shape.high)]
+            .into_iter()
+            .filter_map(|(how, end)| Some(own.clone().is(how, end.clone()?)));
+        let listed = shape.members.iter().map(|all| {
+            Cond::In(own.clone(), Range::Set(all.iter().cloned().map(Expr::Int).collect()))
+        });
         // Without a range, it must still be a number.
-        Cond::all(ends.chain(listed).chain(shape.low.is_none().then(|| own.clone().is(Eq, own.clone()))))
+        Cond::all(
+            ends.chain(listed).chain(shape.low.is_none().then(|| own.clone().is(Eq, own.clone()))),
+        )
     };
     Cond::Over(true, over.into(), Cond::all(numbers.into_iter().map(fits)).into())
 }
@@ -116,8 +145,15 @@ fn pieces(list: &Expr) -> Vec<Expr> {
 /// A row with new elements at some places.
 fn changed(row: &Expr, changes: &[(Expr, Expr)]) -> Expr {
     let place = Expr::Var(FAR);
-    let element = |old, (at, new): &(Expr, Expr)| Expr::If(place.clone().is(Eq, inside(at, FAR)).into(), inside(new, FAR).into(), Box::new(old));
-    Loop::new("i", FAR, Expr::interval(1, row.clone().apply(Len))).collect(changes.iter().fold(row.clone().at(place.clone()), element), Cond::Bool(true))
+    let element = |old, (at, new): &(Expr, Expr)| {
+        Expr::If(
+            place.clone().is(Eq, inside(at, FAR)).into(),
+            inside(new, FAR).into(),
+            Box::new(old),
+        )
+    };
+    Loop::new("i", FAR, Expr::interval(1, row.clone().apply(Len)))
+        .collect(changes.iter().fold(row.clone().at(place.clone()), element), Cond::Bool(true))
 }
 
 /// What an arrow has picked.
@@ -151,19 +187,35 @@ impl Builder<'_> {
 
     /// A variable for one member of the elements of a list, or for the whole of them.
     fn member(&mut self, name: &str, list: &Expr, member: Option<usize>) -> Expr {
-        let values = member.map_or(list.clone(), |own| Loop::new("y", FAR, list.clone()).collect(Expr::Var(FAR).at(own), Cond::Bool(true)));
+        let values = member.map_or(list.clone(), |own| {
+            Loop::new("y", FAR, list.clone()).collect(Expr::Var(FAR).at(own), Cond::Bool(true))
+        });
         self.variable(name, values.apply(Distinct))
     }
 
     /// The element of a bag that a pattern picks. `member` says which member of it the pattern is for.
     fn picked(&mut self, pattern: &Pattern, part: usize, member: Option<usize>) -> Expr {
         let Pattern::New(slot) = pattern else {
-            let Pattern::Tuple(members) = pattern else { return pattern.expr().substitute(&self.slots, FAR) };
-            return Expr::list((1..).zip(members).map(|(place, own)| self.picked(own, part, Some(place))).collect::<Vec<_>>());
+            let Pattern::Tuple(members) = pattern else {
+                return pattern.expr().substitute(&self.slots, FAR);
+            };
+            return Expr::list(
+                (1..)
+                    .zip(members)
+                    .map(|(place, own)| self.picked(own, part, Some(place)))
+                    .collect::<Vec<_>>(),
+            );
         };
-        let (name, list) = (self.rule.picked.iter().find(|own| own.1 == *slot).map_or("x", |own| &own.0), Expr::Var(part));
+        let (name, list) = (
+            self.rule.picked.iter().find(|own| own.1 == *slot).map_or("x", |own| &own.0),
+            Expr::Var(part),
+        );
         let value = match self.lists.shapes[part].arity.filter(|_| member.is_none()) {
-            Some(arity) => Expr::list((1..=arity).map(|own| self.member(&format!("{name}{own}"), &list, Some(own))).collect::<Vec<_>>()),
+            Some(arity) => Expr::list(
+                (1..=arity)
+                    .map(|own| self.member(&format!("{name}{own}"), &list, Some(own)))
+                    .collect::<Vec<_>>(),
+            ),
             None => self.member(name, &list, member),
         };
         self.set(*slot, value.clone());
@@ -174,23 +226,38 @@ impl Builder<'_> {
     fn fit(&mut self, pattern: &Pattern, element: Expr, is_tuple: bool) {
         match pattern {
             Pattern::New(slot) => self.set(*slot, element),
-            Pattern::Tuple(members) => (1..).zip(members).for_each(|(place, own)| self.fit(own, element.clone().at(place), false)),
-            _ => self.conditions.push(compared(is_tuple, Eq, element, pattern.expr().substitute(&self.slots, FAR))),
+            Pattern::Tuple(members) => (1..)
+                .zip(members)
+                .for_each(|(place, own)| self.fit(own, element.clone().at(place), false)),
+            _ => self.conditions.push(compared(
+                is_tuple,
+                Eq,
+                element,
+                pattern.expr().substitute(&self.slots, FAR),
+            )),
         }
     }
 
     fn in_bag(&mut self, arrow: &Arrow) -> Found<Picked> {
-        let (mut rest, is_tuple) = (Expr::Var(arrow.part), self.lists.shapes[arrow.part].arity.is_some());
+        let (mut rest, is_tuple) =
+            (Expr::Var(arrow.part), self.lists.shapes[arrow.part].arity.is_some());
         for pick in &arrow.left {
             let Pick::One(pattern) = pick else { continue };
             let element = self.picked(pattern, arrow.part, None);
             self.conditions.push(member(element.clone(), rest.clone()));
             rest = without(&rest, &element, is_tuple, FAR);
         }
-        match (&arrow.left.iter().filter(|own| matches!(own, Pick::Many(_))).collect::<Vec<_>>()[..], arrow.is_whole) {
+        match (
+            &arrow.left.iter().filter(|own| matches!(own, Pick::Many(_))).collect::<Vec<_>>()[..],
+            arrow.is_whole,
+        ) {
             ([], false) => {}
-            ([], true) => self.conditions.push(std::mem::replace(&mut rest, Expr::list([])).apply(Len).is(Eq, 0)),
-            ([Pick::Many(Pattern::New(slot))], true) => self.set(*slot, std::mem::replace(&mut rest, Expr::list([])).apply(Sorted)),
+            ([], true) => self
+                .conditions
+                .push(std::mem::replace(&mut rest, Expr::list([])).apply(Len).is(Eq, 0)),
+            ([Pick::Many(Pattern::New(slot))], true) => {
+                self.set(*slot, std::mem::replace(&mut rest, Expr::list([])).apply(Sorted))
+            }
             _ => return Err(Beyond("a move that picks any part of a bag")),
         }
         Ok(Picked { rest: [rest, Expr::list([])], places: Vec::new() })
@@ -198,18 +265,44 @@ impl Builder<'_> {
 
     fn in_row(&mut self, arrow: &Arrow) -> Found<Picked> {
         let (row, shape) = (Expr::Var(arrow.part), &self.lists.shapes[arrow.part]);
-        let (length, is_ring, is_tuple) = (row.clone().apply(Len), shape.collection == Some(Collection::Ring), shape.arity.is_some());
-        let slice = |low: Expr, high: Expr| Expr::Apply(Slice, vec![row.clone(), low.collected(), high.collected()]);
-        let first = if arrow.is_whole && !is_ring { Expr::from(1) } else { self.variable("place", Expr::interval(1, length.clone() + 1)) };
+        let (length, is_ring, is_tuple) = (
+            row.clone().apply(Len),
+            shape.collection == Some(Collection::Ring),
+            shape.arity.is_some(),
+        );
+        let slice = |low: Expr, high: Expr| {
+            Expr::Apply(Slice, vec![row.clone(), low.collected(), high.collected()])
+        };
+        let first = if arrow.is_whole && !is_ring {
+            Expr::from(1)
+        } else {
+            self.variable("place", Expr::interval(1, length.clone() + 1))
+        };
         let (mut places, mut count) = (Vec::new(), Expr::from(0));
         for (at, pick) in arrow.left.iter().enumerate() {
             let place = (first.clone() + count.clone()).collected();
-            places.push(if is_ring && at > 0 { Expr::If(place.clone().is(Gt, length.clone()).into(), (place.clone() - length.clone()).into(), place.into()) } else { place });
+            places.push(if is_ring && at > 0 {
+                Expr::If(
+                    place.clone().is(Gt, length.clone()).into(),
+                    (place.clone() - length.clone()).into(),
+                    place.into(),
+                )
+            } else {
+                place
+            });
             let size = match pick {
                 Pick::One(_) => Expr::from(1),
-                Pick::Many(Pattern::New(_)) if !is_ring && arrow.is_whole && at + 1 == arrow.left.len() => length.clone() - count.clone(),
-                Pick::Many(Pattern::New(_)) if !is_ring => self.variable("length", Expr::interval(0, length.clone())),
-                Pick::Many(_) => return Err(Beyond("a move that picks a run of a ring, or the same run twice")),
+                Pick::Many(Pattern::New(_))
+                    if !is_ring && arrow.is_whole && at + 1 == arrow.left.len() =>
+                {
+                    length.clone() - count.clone()
+                }
+                Pick::Many(Pattern::New(_)) if !is_ring => {
+                    self.variable("length", Expr::interval(0, length.clone()))
+                }
+                Pick::Many(_) => {
+                    return Err(Beyond("a move that picks a run of a ring, or the same run twice"));
+                }
             };
             if let Pick::Many(Pattern::New(slot)) = pick {
                 self.conditions.push(size.clone().is(Ge, 0));
@@ -243,22 +336,54 @@ impl Builder<'_> {
     /// The list that an arrow leaves, and that it may hold what is put in.
     fn put(&self, arrow: &Arrow, Picked { rest: [before, after], places }: Picked) -> (Expr, Cond) {
         let (shape, right) = (&self.lists.shapes[arrow.part], pieces(&arrow.right));
-        let is_kept = |piece: &Expr| arrow.left.iter().any(|own| matches!(own, Pick::Many(own) if own.expr() == *piece));
+        let is_kept = |piece: &Expr| {
+            arrow.left.iter().any(|own| matches!(own, Pick::Many(own) if own.expr() == *piece))
+        };
         let value = |piece: &Expr| piece.substitute(&self.slots, FAR);
-        let mut is_allowed = Cond::all(right.iter().filter(|own| !is_kept(own)).map(|own| allowed(shape, value(own), FAR)));
-        let is_in_place = |(pick, piece): (&Pick, &Expr)| if let Pick::Many(own) = pick { own.expr() == *piece } else { piece.items().is_some() };
-        if !shape.is_heaps && !places.is_empty() && places.len() == right.len() && arrow.left.iter().zip(&right).all(is_in_place) {
-            let changes = places.into_iter().zip(&right).filter_map(|(place, piece)| Some((place, value(piece.items()?.first()?))));
+        let mut is_allowed = Cond::all(
+            right.iter().filter(|own| !is_kept(own)).map(|own| allowed(shape, value(own), FAR)),
+        );
+        let is_in_place = |(pick, piece): (&Pick, &Expr)| {
+            if let Pick::Many(own) = pick { own.expr() == *piece } else { piece.items().is_some() }
+        };
+        if !shape.is_heaps
+            && !places.is_empty()
+            && places.len() == right.len()
+            && arrow.left.iter().zip(&right).all(is_in_place)
+        {
+            let changes = places
+                .into_iter()
+                .zip(&right)
+                .filter_map(|(place, piece)| Some((place, value(piece.items()?.first()?))));
             return (changed(&Expr::Var(arrow.part), &changes.collect::<Vec<_>>()), is_allowed);
         }
-        let new = Expr::Apply(Concat, right.iter().map(|own| if is_kept(own) { value(own) } else { filled(shape, value(own), FAR) }).collect());
+        let new = Expr::Apply(
+            Concat,
+            right
+                .iter()
+                .map(|own| if is_kept(own) { value(own) } else { filled(shape, value(own), FAR) })
+                .collect(),
+        );
         if shape.collection == Some(Collection::Set) {
             let is_once = Expr::Apply(Count, vec![inside(&new, FAR), Expr::Var(FAR)]).is(Eq, 1);
             let is_new = Cond::all([!member(Expr::Var(FAR), inside(&before, FAR)), is_once]);
-            is_allowed = Cond::all([is_allowed, Cond::Over(true, Loop::new("y", FAR, new.clone()).into(), is_new.into())]);
+            is_allowed = Cond::all([
+                is_allowed,
+                Cond::Over(true, Loop::new("y", FAR, new.clone()).into(), is_new.into()),
+            ]);
         }
-        let whole = Expr::Apply(Concat, [before, new, after].into_iter().filter(|own| own.items() != Some(&[])).collect());
-        (if shape.collection.is_some_and(Collection::is_ordered) { whole } else { whole.apply(Sorted) }, is_allowed)
+        let whole = Expr::Apply(
+            Concat,
+            [before, new, after].into_iter().filter(|own| own.items() != Some(&[])).collect(),
+        );
+        (
+            if shape.collection.is_some_and(Collection::is_ordered) {
+                whole
+            } else {
+                whole.apply(Sorted)
+            },
+            is_allowed,
+        )
     }
 
     /// The members of the elements of a list, if they are plainly tuples.
@@ -272,18 +397,33 @@ impl Builder<'_> {
     fn run(&mut self, over: &Loop) -> Found<()> {
         self.set(over.var, 0.into());
         let list = over.list.substitute(&self.slots[..over.var], FAR);
-        let name = |own: &Binding| if let Binding::Name(name) = own { Ok(name.clone()) } else { Err(Beyond("a tuple of tuples")) };
+        let name = |own: &Binding| {
+            if let Binding::Name(name) = own {
+                Ok(name.clone())
+            } else {
+                Err(Beyond("a tuple of tuples"))
+            }
+        };
         let names = match &over.binding {
             Binding::Tuple(members) => Some(members.iter().map(name).collect::<Found<Vec<_>>>()?),
-            Binding::Name(name) => self.arity(&list).map(|arity| (1..=arity).map(|own| format!("{name}{own}")).collect()),
+            Binding::Name(name) => self
+                .arity(&list)
+                .map(|arity| (1..=arity).map(|own| format!("{name}{own}")).collect()),
         };
         let value = match (names, &list) {
-            (Some(names), _) => Expr::list((1..).zip(names).map(|(place, own)| self.member(&own, &list, Some(place))).collect::<Vec<_>>()),
+            (Some(names), _) => Expr::list(
+                (1..)
+                    .zip(names)
+                    .map(|(place, own)| self.member(&own, &list, Some(place)))
+                    .collect::<Vec<_>>(),
+            ),
             (None, Expr::Apply(Interval, _)) => self.variable(&name(&over.binding)?, list.clone()),
             (None, _) => self.member(&name(&over.binding)?, &list, None),
         };
         self.conditions.push(match list {
-            Expr::Apply(Interval, mut ends) if ends.len() == 2 => Cond::In(value.clone(), Range::Interval(ends.remove(0), ends.remove(0))),
+            Expr::Apply(Interval, mut ends) if ends.len() == 2 => {
+                Cond::In(value.clone(), Range::Interval(ends.remove(0), ends.remove(0)))
+            }
             list => member(value.clone(), list),
         });
         self.set(over.var, value);
@@ -295,10 +435,22 @@ impl Use {
     /// The uses of a rule.
     pub fn of(lists: &Lists, rule: &ListMove) -> Found<Use> {
         let parts = lists.names.len();
-        let found = Use { names: Vec::new(), domains: Vec::new(), legal: Cond::Bool(true), to: identity(parts), labels: Vec::new() };
-        let mut builder = Builder { lists, rule, found, slots: identity(parts), conditions: Vec::new() };
-        let is_row = |arrow: &Arrow| lists.shapes[arrow.part].collection.is_some_and(Collection::is_ordered);
-        let picked = rule.arrows.iter().map(|own| if is_row(own) { builder.in_row(own) } else { builder.in_bag(own) }).collect::<Found<Vec<_>>>()?;
+        let found = Use {
+            names: Vec::new(),
+            domains: Vec::new(),
+            legal: Cond::Bool(true),
+            to: identity(parts),
+            labels: Vec::new(),
+        };
+        let mut builder =
+            Builder { lists, rule, found, slots: identity(parts), conditions: Vec::new() };
+        let is_row =
+            |arrow: &Arrow| lists.shapes[arrow.part].collection.is_some_and(Collection::is_ordered);
+        let picked = rule
+            .arrows
+            .iter()
+            .map(|own| if is_row(own) { builder.in_row(own) } else { builder.in_bag(own) })
+            .collect::<Found<Vec<_>>>()?;
         rule.loops.iter().try_for_each(|own| builder.run(own))?;
         let (mut to, mut values, mut admitted) = (identity(parts), Vec::new(), Vec::new());
         for (arrow, picked) in rule.arrows.iter().zip(picked) {
@@ -308,22 +460,48 @@ impl Use {
             admitted.push(is_allowed);
         }
         for update in &rule.updates {
-            let (shape, value, row) = (&lists.shapes[update.part], update.value.substitute(&builder.slots, FAR), Expr::Var(update.part));
+            let (shape, value, row) = (
+                &lists.shapes[update.part],
+                update.value.substitute(&builder.slots, FAR),
+                Expr::Var(update.part),
+            );
             let place = update.place.as_ref().map(|own| own.substitute(&builder.slots, FAR));
-            values.extend([value.clone()].into_iter().chain(place.clone().map(|own| row.clone().at(own))));
-            admitted.push(allowed(shape, if place.is_some() { Expr::list([value.clone()]) } else { value.clone() }, FAR));
-            to[update.part] = stored(shape, place.map_or(value.clone(), |place| changed(&row, &[(place, value)])), FAR);
+            values.extend(
+                [value.clone()].into_iter().chain(place.clone().map(|own| row.clone().at(own))),
+            );
+            admitted.push(allowed(
+                shape,
+                if place.is_some() { Expr::list([value.clone()]) } else { value.clone() },
+                FAR,
+            ));
+            to[update.part] = stored(
+                shape,
+                place.map_or(value.clone(), |place| changed(&row, &[(place, value)])),
+                FAR,
+            );
         }
         let Builder { mut found, slots, conditions, .. } = builder;
         // The interpreter works out every new value before it looks at any.
-        let have_values = Cond::Over(true, Loop::new("y", FAR, Expr::list(values)).into(), Cond::Bool(true).into());
-        let legal = conditions.into_iter().chain([rule.guard.substitute(&slots, FAR), have_values]).chain(admitted).chain([lists.exists.substitute(&to, FAR)]);
+        let have_values = Cond::Over(
+            true,
+            Loop::new("y", FAR, Expr::list(values)).into(),
+            Cond::Bool(true).into(),
+        );
+        let legal = conditions
+            .into_iter()
+            .chain([rule.guard.substitute(&slots, FAR), have_values])
+            .chain(admitted)
+            .chain([lists.exists.substitute(&to, FAR)]);
         let (scope, near) = (parts + found.names.len(), identity(FAR));
         (scope.max(slots.len()) < FAR).then_some(()).ok_or(Beyond("a rule of this size"))?;
         found.legal = Cond::all(legal).substitute(&near, scope);
         found.to = to.iter().map(|own| own.substitute(&near, scope)).collect();
         found.domains = found.domains.iter().map(|own| own.substitute(&near, scope)).collect();
-        found.labels = rule.variables().into_iter().map(|own| (own.0.to_owned(), own.1.substitute(&slots, FAR).substitute(&near, scope))).collect();
+        found.labels = rule
+            .variables()
+            .into_iter()
+            .map(|own| (own.0.to_owned(), own.1.substitute(&slots, FAR).substitute(&near, scope)))
+            .collect();
         Ok(found)
     }
 }

@@ -66,8 +66,16 @@ pub(crate) fn check(
 }
 
 /// Checks the refutation that has the name of an obligation.
-pub(crate) fn check_obligation(name: &str, denial: Formula, terms: &mut Terms, refutations: &BTreeMap<String, Refutation>, budget: &Budget) -> Checked<()> {
-    let Some(refutation) = refutations.get(name) else { return reject(format!("the obligation `{name}` has no proof")) };
+pub(crate) fn check_obligation(
+    name: &str,
+    denial: Formula,
+    terms: &mut Terms,
+    refutations: &BTreeMap<String, Refutation>,
+    budget: &Budget,
+) -> Checked<()> {
+    let Some(refutation) = refutations.get(name) else {
+        return reject(format!("the obligation `{name}` has no proof"));
+    };
     check_refutation(denial, terms, refutation, budget).map_err(|failure| match failure {
         Failure::Rejected(reason) => Failure::Rejected(format!("in `{name}`, {reason}")),
         other => other,

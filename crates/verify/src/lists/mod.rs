@@ -31,7 +31,10 @@ impl Reader<'_> {
     }
 
     fn exprs(&self, (names, shapes): &Variables, texts: &[String]) -> Checked<Vec<Expr>> {
-        texts.iter().map(|text| reading("a term", self.0.game.parse_typed_expr((names, shapes), text))).collect()
+        texts
+            .iter()
+            .map(|text| reading("a term", self.0.game.parse_typed_expr((names, shapes), text)))
+            .collect()
     }
 
     fn witness(&self, answered: Option<usize>, (rule, values): &Move) -> Checked<Witness> {
@@ -49,7 +52,11 @@ impl Reader<'_> {
         Ok(plan::Invariant {
             keeper: Player::BOTH[usize::from(own.is_second)],
             holds: self.cond(&self.0.variables(None), &own.holds)?,
-            answers: own.answers.iter().map(|own| Ok((own.0, self.witness(Some(own.0), &own.1)?))).collect::<Checked<_>>()?,
+            answers: own
+                .answers
+                .iter()
+                .map(|own| Ok((own.0, self.witness(Some(own.0), &own.1)?)))
+                .collect::<Checked<_>>()?,
             escapes: self.witnesses(&own.escapes)?,
             relation: self.cond(&self.0.related(), &own.relation)?,
         })
@@ -59,16 +66,33 @@ impl Reader<'_> {
         let here = &self.0.variables(None);
         Ok(match strategy {
             Strategy::Open => plan::Strategy::Open,
-            Strategy::If(test, both) => plan::Strategy::If(self.cond(here, test)?, Box::new([self.strategy(&both[0])?, self.strategy(&both[1])?])),
+            Strategy::If(test, both) => plan::Strategy::If(
+                self.cond(here, test)?,
+                Box::new([self.strategy(&both[0])?, self.strategy(&both[1])?]),
+            ),
             Strategy::Keep(index) => plan::Strategy::Keep(*index),
-            Strategy::Move(own, next) => plan::Strategy::Move(self.witness(None, own)?, self.strategy(next)?.into()),
-            Strategy::Every(all) => plan::Strategy::Every(all.iter().map(|own| self.strategy(own)).collect::<Checked<_>>()?),
+            Strategy::Move(own, next) => {
+                plan::Strategy::Move(self.witness(None, own)?, self.strategy(next)?.into())
+            }
+            Strategy::Every(all) => plan::Strategy::Every(
+                all.iter().map(|own| self.strategy(own)).collect::<Checked<_>>()?,
+            ),
             Strategy::Steal(opening, escapes, shadow) => {
-                let shadow = shadow.as_ref().map(|own| Checked::Ok((self.cond(here, &own.0)?, self.exprs(here, &own.1)?))).transpose()?;
-                plan::Strategy::Steal(Box::new(plan::Stealing { opening: self.witness(None, opening)?, escapes: self.witnesses(escapes)?, shadow }))
+                let shadow = shadow
+                    .as_ref()
+                    .map(|own| Checked::Ok((self.cond(here, &own.0)?, self.exprs(here, &own.1)?)))
+                    .transpose()?;
+                plan::Strategy::Steal(Box::new(plan::Stealing {
+                    opening: self.witness(None, opening)?,
+                    escapes: self.witnesses(escapes)?,
+                    shadow,
+                }))
             }
             Strategy::Search(point, wins) => {
-                let point = point.iter().map(|own| reading("a start", parse_number(own))).collect::<Checked<_>>()?;
+                let point = point
+                    .iter()
+                    .map(|own| reading("a start", parse_number(own)))
+                    .collect::<Checked<_>>()?;
                 plan::Strategy::Search(point, if *wins { Fate::Win } else { Fate::Loss })
             }
             Strategy::Outside(holds) => plan::Strategy::Outside(self.cond(here, holds)?),
@@ -77,16 +101,30 @@ impl Reader<'_> {
 }
 
 /// What best play gives a player, where play is known to end.
-fn fate(rules: &Rules, turn: (Vec<Item>, Player), known: &mut HashMap<(Vec<Item>, Player), Fate>, depth: usize, budget: &Budget) -> Checked<Fate> {
+fn fate(
+    rules: &Rules,
+    turn: (Vec<Item>, Player),
+    known: &mut HashMap<(Vec<Item>, Player), Fate>,
+    depth: usize,
+    budget: &Budget,
+) -> Checked<Fate> {
     if let Some(&found) = known.get(&turn) {
         return Ok(found);
     } else if known.len() > MOST_POSITIONS || depth > DEEPEST {
         return beyond("a search of this size");
-    } else if let Standing::Ended(verdict) = reading("the rules", rules.lists.standing(&turn.0, budget))? {
+    } else if let Standing::Ended(verdict) =
+        reading("the rules", rules.lists.standing(&turn.0, budget))?
+    {
         return Ok(verdict.fate(turn.1));
     }
     let mut options = Vec::new();
-    reading("the rules", rules.lists.each_move(&turn.0, turn.1, budget, &mut |step| ControlFlow::Continue(options.push(step.to))))?;
+    reading(
+        "the rules",
+        rules.lists.each_move(&turn.0, turn.1, budget, &mut |step| {
+            options.push(step.to);
+            ControlFlow::Continue(())
+        }),
+    )?;
     let mut best = if options.is_empty() && rules.game.misere { Fate::Win } else { Fate::Loss };
     for next in options {
         best = match fate(rules, (next, turn.1.other()), known, depth + 1, budget)? {
@@ -112,15 +150,26 @@ pub fn read(rules: &Rules, proof: &ListProof, [positions, starts]: [&Claims; 2])
         lost: proof.lost.iter().map(|own| reader.cond(here, own)).collect::<Checked<_>>()?,
         witnesses: reader.witnesses(&proof.witnesses)?,
         alternates: proof.alternates,
-        invariants: proof.invariants.iter().map(|own| reader.invariant(own)).collect::<Checked<_>>()?,
+        invariants: proof
+            .invariants
+            .iter()
+            .map(|own| reader.invariant(own))
+            .collect::<Checked<_>>()?,
         start: reader.strategy(&proof.start)?,
-        claims: claims(positions, |text| game.parse_typed_claim((&rules.lists.names, &rules.lists.shapes), text))?,
+        claims: claims(positions, |text| {
+            game.parse_typed_claim((&rules.lists.names, &rules.lists.shapes), text)
+        })?,
         start_claims: claims(starts, |text| game.parse_start_claim(text))?,
     })
 }
 
 /// Checks a proof, and returns the sentences for what its strategies show.
-pub(crate) fn check(game: &Game, certificate: &Certificate, proof: &ListProof, budget: &Budget) -> Checked<Vec<String>> {
+pub(crate) fn check(
+    game: &Game,
+    certificate: &Certificate,
+    proof: &ListProof,
+    budget: &Budget,
+) -> Checked<Vec<String>> {
     let rules = Rules::of(game).map_err(outside)?;
     let plan = read(&rules, proof, [&certificate.claims, &certificate.start_claims])?;
     for obligation in plan.obligations(&rules).map_err(outside)? {
@@ -131,18 +180,44 @@ pub(crate) fn check(game: &Game, certificate: &Certificate, proof: &ListProof, b
     for leaf in plan.start.leaves() {
         let plan::Strategy::Search(point, stated) = leaf else { continue };
         let point: Vec<Item> = point.iter().cloned().map(Item::Number).collect();
-        let Some(start) = reading("the start", rules.lists.start_at(&point, budget))? else { continue };
-        if fate(&rules, (start, game.starter.unwrap_or(Player::Left)), &mut HashMap::new(), 0, budget)? != *stated {
-            return reject(format!("the search from the start {} has another result", Item::written(&point)));
+        let Some(start) = reading("the start", rules.lists.start_at(&point, budget))? else {
+            continue;
+        };
+        if fate(
+            &rules,
+            (start, game.starter.unwrap_or(Player::Left)),
+            &mut HashMap::new(),
+            0,
+            budget,
+        )? != *stated
+        {
+            return reject(format!(
+                "the search from the start {} has another result",
+                Item::written(&point)
+            ));
         }
     }
     let printer = game.printer(&rules.variables(None).0);
-    let settled = [(Fate::Loss, "loses"), (Fate::Win, "wins")].map(|(fate, verb)| (plan.start.region(fate), verb)).into_iter();
+    let settled = [(Fate::Loss, "loses"), (Fate::Win, "wins")]
+        .map(|(fate, verb)| (plan.start.region(fate), verb))
+        .into_iter();
     let settled = settled.filter(|own| own.0 != Cond::Bool(false) && plan.start_claims.is_empty());
-    let within = if plan.reach == Cond::Bool(true) { String::new() } else { format!(" in which {}", printer.cond(&plan.reach)) };
+    let within = if plan.reach == Cond::Bool(true) {
+        String::new()
+    } else {
+        format!(" in which {}", printer.cond(&plan.reach))
+    };
     let kept = plan.invariants.iter().map(|own| {
         let keeper = if game.partizan { &game.players[own.keeper as usize] } else { "a player" };
-        format!("From every position{within}, {keeper} wins by always leaving one in which {}.", printer.cond(&own.holds))
+        format!(
+            "From every position{within}, {keeper} wins by always leaving one in which {}.",
+            printer.cond(&own.holds)
+        )
     });
-    Ok(settled.map(|own| format!("At the start, the first player {} whenever {}.", own.1, printer.cond(&own.0))).chain(kept).collect())
+    Ok(settled
+        .map(|own| {
+            format!("At the start, the first player {} whenever {}.", own.1, printer.cond(&own.0))
+        })
+        .chain(kept)
+        .collect())
 }

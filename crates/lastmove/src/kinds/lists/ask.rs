@@ -7,14 +7,13 @@ use num_traits::ToPrimitive;
 use super::oracle::movers;
 use super::prove::PATIENCE;
 use super::{ListEngine, parts};
-use crate::guess::{reach, share};
 use crate::engine::Question;
+use crate::guess::{reach, share};
 use crate::{Answer, Basis, Error, Game, Move, Position};
 
 /// From this size on, a heap is left to the engine of heaps, which knows periods.
 const LARGE_HEAP: u64 = 2_000;
-/// How long a position is searched before a theorem is looked for, unless it has such a number or such a list.
-const SEARCH_FIRST: std::time::Duration = std::time::Duration::from_secs(2);
+/// A position with such a number, or such a list, is hardly searched before a theorem is looked for.
 const LARGE_NUMBER: u64 = 200;
 const LONG_LIST: usize = 60;
 /// The work that is spent on a value which the outcome did not need.
@@ -34,27 +33,40 @@ impl ListEngine {
             let error = Diagnostic::new(message).help("it fails `where`, or a part's range");
             return Err(self.rules.exists_span.into_iter().fold(error, Diagnostic::at).into());
         }
-        if let Some(answer) = self.as_heaps(&position, question, budget)? {
-            return Ok(answer);
-        }
         let (largest, longest) = reach(&position);
         let is_large = largest > LARGE_NUMBER || longest > LONG_LIST;
-        if question.in_full && game.rules().endless.is_none() && (is_large || !self.has_consulted() || self.kept_proof().is_some()) {
-            let first = share(budget, if is_large { SEARCH_FIRST / 40 } else { SEARCH_FIRST }, 0.3);
-            match self.search(game, (&position, question), &first) {
+        let oracle = self.has_oracle();
+        if question.may_prove && game.rules().endless.is_none() && oracle != Some(false) {
+            // A sum is quick to work out at any length.
+            let is_hard = is_large && (self.heaps.is_none() || game.rules().misere);
+            let first =
+                share(budget, PATIENCE, if is_hard || oracle.is_some() { 0.002 } else { 0.1 });
+            match self.work_out(game, (&position, question), &first) {
                 Ok(answer) if answer.stopped.is_none() => return Ok(answer),
                 Err(error @ Error::Input(_)) if !error.is_past_a_limit() => return Err(error),
                 _ => {}
             }
-            let finding = if is_large { share(budget, PATIENCE, 0.7) } else { share(budget, PATIENCE / 10, 0.3) };
-            if let Some(answer) = self.by_theorem(game, (&position, question), [&finding, &share(budget, PATIENCE, 0.8)])? {
+            let finding = share(budget, PATIENCE, if is_large { 0.7 } else { 0.25 });
+            if let Some(answer) = self.by_theorem(
+                game,
+                (&position, question),
+                [&finding, &share(budget, PATIENCE, 0.8)],
+            )? {
                 return Ok(answer);
             }
         }
-        self.search(game, (&position, question), budget)
+        self.work_out(game, (&position, question), budget)
     }
 
-    fn search(&self, game: &Game, (position, question): (&[Item], Question<'_>), budget: &Budget) -> Result<Answer, Error> {
+    fn work_out(
+        &self,
+        game: &Game,
+        (position, question): (&[Item], Question<'_>),
+        budget: &Budget,
+    ) -> Result<Answer, Error> {
+        if let Some(answer) = self.as_heaps(position, question, budget)? {
+            return Ok(answer);
+        }
         self.with_solver(|solver| {
             let movers = movers(game, question);
             let mut fates = [solver.fate(position, movers[0], budget)?; 2];

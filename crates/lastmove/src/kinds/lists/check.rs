@@ -17,22 +17,51 @@ const ROUNDS_BEFORE_A_PROOF: usize = 2;
 
 impl ListEngine {
     /// Proves a claim in these variables: as it stands, or from the theorem that is found without it.
-    pub(crate) fn prove_claim(&self, game: &Game, (claim, names): (&Claim, &[String]), budget: &Budget) -> Option<Check> {
-        let certified = |proof: &Proof| proof.certificate_of((claim.outcome, &claim.text), claim.about_start, budget).ok();
+    pub(crate) fn prove_claim(
+        &self,
+        game: &Game,
+        (claim, names): (&Claim, &[String]),
+        budget: &Budget,
+    ) -> Option<Check> {
+        let certified = |proof: &Proof| {
+            proof.certificate_of((claim.outcome, &claim.text), claim.about_start, budget).ok()
+        };
         let direct = || {
-            let cond = game.rules().parse_claim(&claim.text).ok().filter(|_| !claim.about_start && !game.is_partizan())?;
-            certified(&for_all_positions(game.rules(), &[if claim.outcome == Outcome::P { cond } else { !cond }], budget).ok()?)
+            let cond = game
+                .rules()
+                .parse_claim(&claim.text)
+                .ok()
+                .filter(|_| !claim.about_start && !game.is_partizan())?;
+            certified(
+                &for_all_positions(
+                    game.rules(),
+                    &[if claim.outcome == Outcome::P { cond } else { !cond }],
+                    budget,
+                )
+                .ok()?,
+            )
         };
         let by_theorem = || {
-            let mut theorem = if claim.about_start { self.of_starts(game, budget).ok()? } else { Default::default() };
+            let mut theorem = if claim.about_start {
+                self.of_starts(game, budget).ok()?
+            } else {
+                Default::default()
+            };
             if !claim.about_start {
                 self.guess_positions(game, &mut theorem, &share(budget, PATIENCE, 0.5)).ok()?;
                 self.prove_positions(game, &mut theorem, budget).ok()?;
             }
             certified(&*self.kept_proof()?)
         };
-        let certificate = self.kept_proof().and_then(|own| certified(&own)).or_else(direct).or_else(by_theorem)?;
-        Some(Check { certificate: Some(certificate), ..Check::new(Verdict::Proved, claim.outcome, names) })
+        let certificate = self
+            .kept_proof()
+            .and_then(|own| certified(&own))
+            .or_else(direct)
+            .or_else(by_theorem)?;
+        Some(Check {
+            certificate: Some(certificate),
+            ..Check::new(Verdict::Proved, claim.outcome, names)
+        })
     }
 
     pub(super) fn test(&self, game: &Game, claim: &Claim, budget: &Budget) -> Result<Check, Error> {
@@ -50,7 +79,10 @@ impl ListEngine {
         let (mut survey, patience) =
             (Survey::new(self, game, claim.about_start), share(budget, PATIENCE, 0.8));
         for round in (0..ROUNDS).take_while(|_| patience.check().is_ok()) {
-            if round == ROUNDS_BEFORE_A_PROOF && let Some(proved) = self.prove_claim(game, (claim, &names), &share(budget, PATIENCE, 0.6)) {
+            if round == ROUNDS_BEFORE_A_PROOF
+                && let Some(proved) =
+                    self.prove_claim(game, (claim, &names), &share(budget, PATIENCE, 0.6))
+            {
                 return Ok(proved);
             }
             let before = survey.examples.len();

@@ -44,7 +44,13 @@ pub(crate) fn parts(position: &Position) -> Result<&[Item], Error> {
 impl ListEngine {
     pub fn new(game: &lastmove_rules::Game, rules: Lists) -> ListEngine {
         let solver = Mutex::new(Solver::new(game, &rules));
-        ListEngine { rules, solver, heaps: game.as_heaps().map(Game::of), proof: Mutex::default(), oracle: Mutex::default() }
+        ListEngine {
+            rules,
+            solver,
+            heaps: game.as_heaps().map(Game::of),
+            proof: Mutex::default(),
+            oracle: Mutex::default(),
+        }
     }
 
     pub fn has_family(&self) -> bool {

@@ -24,7 +24,12 @@ const ROUNDS: u32 = 14;
 
 impl ListEngine {
     /// Solves the start, or guesses a formula for the family. It returns the budget for the other positions.
-    pub(super) fn guess_starts(&self, game: &Game, theorem: &mut Theorem, budget: &Budget) -> Result<Budget, Error> {
+    pub(super) fn guess_starts(
+        &self,
+        game: &Game,
+        theorem: &mut Theorem,
+        budget: &Budget,
+    ) -> Result<Budget, Error> {
         let mut rest = budget.clone();
         match &self.rules.start {
             Some(start) if start.binders.is_empty() => {
@@ -54,7 +59,12 @@ impl ListEngine {
         Ok(rest)
     }
 
-    pub(super) fn guess_positions(&self, game: &Game, theorem: &mut Theorem, budget: &Budget) -> Result<(), Error> {
+    pub(super) fn guess_positions(
+        &self,
+        game: &Game,
+        theorem: &mut Theorem,
+        budget: &Budget,
+    ) -> Result<(), Error> {
         let grundy = self.grundy_formula(game, &share(budget, PATIENCE / 5, 0.5)).ok().flatten();
         let mut survey = Survey::new(self, game, false);
         theorem.statement =
