@@ -146,6 +146,11 @@ fn main() -> Outcome<()> {
             } else {
                 let game = Game::parse(&text)?;
                 let solution = solved(&game, &names)?;
+                let status = solution
+                    .starts
+                    .as_ref()
+                    .filter(|_| !names.is_empty())
+                    .map_or(solution.status, |own| own.status);
                 let found = if names.is_empty() { solution.losing } else { solution.start_losing };
                 let verdict = match (row[field].as_str(), &found) {
                     (_, None) => "no formula",
@@ -160,7 +165,7 @@ fn main() -> Outcome<()> {
                 } else {
                     "short"
                 };
-                (format!("{group}: {verdict}, {:?}", solution.status), found.unwrap_or_default())
+                (format!("{group}: {verdict}, {status:?}"), found.unwrap_or_default())
             };
             println!(
                 "{folder}/{name}\t{verdict}\t{:.1} s\t{detail}",

@@ -106,11 +106,20 @@ impl Proof {
             }
         };
         let all = if let Cond::And(all) = holds { &all[..] } else { std::slice::from_ref(holds) };
-        all.iter()
+        let all = all
+            .iter()
             .unique()
             .filter(|own| (0..parts).any(|slot| own.uses(slot)))
-            .map(|own| kept(own).unwrap_or(Kept::Holds(own.clone())))
-            .collect()
+            .map(|own| kept(own).unwrap_or(Kept::Holds(own.clone())));
+        let joined = |first, second| match (first, second) {
+            (Kept::Holds(Cond::Over(true, over, x)), Kept::Holds(Cond::Over(true, same, y)))
+                if over == same =>
+            {
+                Ok(Kept::Holds(Cond::Over(true, over, Cond::all([*x, *y]).into())))
+            }
+            both => Err(both),
+        };
+        all.coalesce(joined).collect()
     }
 
     /// How to play, and why that wins.
@@ -251,6 +260,17 @@ impl Proof {
             );
             theorem.cases.push(Case { region, when, rule: own.rule, values, to });
         }
+    }
+
+    /// The only player for whom it has an invariant, if the players differ and there is just one.
+    pub fn keeper(&self) -> Option<lastmove_rules::Player> {
+        self.plan
+            .invariants
+            .iter()
+            .map(|own| own.keeper)
+            .all_equal_value()
+            .ok()
+            .filter(|_| self.rules.game.partizan)
     }
 
     /// Whether it gives the fate of every position.

@@ -152,6 +152,7 @@ fn keep(rules: &Rules, holds: &Cond, within_reach: bool, budget: &Budget) -> Fou
 
 fn prove(rules: &Rules, stated: &Stated, budget: &Budget) -> Found<Proof> {
     let Some(pairing) = &stated.pairing else {
+        rules.turns_freely(lastmove_rules::Part::Cond(&stated.holds))?;
         return keep(rules, &stated.holds, false, budget).or_else(|miss| {
             if matches!(miss, Miss::Stopped(_)) {
                 Err(miss)
@@ -204,7 +205,7 @@ pub fn examine(
     };
     let mut longest: Option<Finding> = None;
     for stated in &readings {
-        match play(&mut table, stated)? {
+        match play(&mut table, stated, plain.lists.start.is_some())? {
             unbeaten @ Finding::Unbeaten(..) => {
                 return Ok(rules
                     .ok()

@@ -144,9 +144,9 @@ impl Referee<'_, '_> {
 }
 
 /// Where play begins: the starts, the smaller first, or without any each small position that the idea speaks of.
-fn beginnings(table: &mut Table<'_>) -> Vec<Slots> {
+fn beginnings(table: &mut Table<'_>, has_start: bool) -> Vec<Slots> {
     let lists = &table.rules.lists;
-    if lists.start.is_none() {
+    if !has_start {
         return table.samples(400);
     }
     let (mut points, shapes) = (
@@ -187,9 +187,15 @@ fn beginnings(table: &mut Table<'_>) -> Vec<Slots> {
     points.into_iter().filter_map(start).collect()
 }
 
-pub(crate) fn play(table: &mut Table<'_>, stated: &Stated) -> Result<Finding, Error> {
-    let (rules, starts) = (table.rules, beginnings(table));
-    let (parts, has_start) = (rules.parts(), rules.lists.start.is_some());
+/// Plays from the starts, or else from small positions.
+pub(crate) fn play(
+    table: &mut Table<'_>,
+    stated: &Stated,
+    has_start: bool,
+) -> Result<Finding, Error> {
+    let (rules, starts) = (table.rules, beginnings(table, has_start));
+    let parts = rules.parts();
+    let budget = table.budget;
     let movers = rules
         .game
         .starter
@@ -230,8 +236,8 @@ pub(crate) fn play(table: &mut Table<'_>, stated: &Stated) -> Result<Finding, Er
                 ),
             })
         };
-        let found = match game() {
-            Err(Error::Stopped(stop)) if best.is_none() && !applies => return Err(stop.into()),
+        // Once the time is up, conditions have no value, which would look like the lack of an answer.
+        let found = match game().and_then(|own| Ok(budget.check().map(|()| own)?)) {
             Err(Error::Stopped(_)) | Ok(Some(Err(false))) => {
                 (applies, whole) = (true, whole.and(size.checked_sub(1)));
                 break;
@@ -247,10 +253,12 @@ pub(crate) fn play(table: &mut Table<'_>, stated: &Stated) -> Result<Finding, Er
             break;
         }
     }
-    // An idea that applies to no start wins none.
-    Ok(match best.or(starts.first().filter(|_| !applies).map(|own| vec![own.clone()])) {
+    if has_start && !applies {
+        return play(table, stated, false);
+    }
+    Ok(match best {
         Some(line) => Finding::Refuted(
-            line[0][parts..].to_vec(),
+            if has_start { line[0][parts..].to_vec() } else { Vec::new() },
             line.into_iter().map(|own| own[..parts].to_vec()).collect(),
         ),
         None => Finding::Unbeaten(whole),

@@ -78,15 +78,16 @@ fn a_position_is_the_list_of_its_parts() {
 }
 
 #[test]
-fn a_formula_is_only_a_conjecture() {
-    let solution = desk().json(3, &["solve", "pairs"]);
+fn a_formula_is_only_a_conjecture_until_it_is_proved() {
+    let solution = desk().json(0, &["solve", "pairs"]);
     assert_eq!(
-        (&solution["status"], &solution["start_losing"]),
-        (&json!("conjectured"), &json!("odd(n)"))
+        (&solution["starts"]["status"], &solution["start_losing"]),
+        (&json!("proved"), &json!("odd(n)"))
     );
     assert_eq!(solution["grundy_formula"]["status"], "conjectured");
+    let any = Desk::new().with("any", "position a: bag\nmove *r -> nothing if len(r) > 0");
     assert_eq!(
-        desk().json(3, &["check", "nim", "nimsum(a) == 0", "--time-limit", "1"])["status"],
+        any.json(3, &["check", "any", "len(a) == 0", "--time-limit", "1"])["status"],
         "conjectured"
     );
     assert_eq!(

@@ -19,6 +19,7 @@ mod manual;
 mod released;
 mod serve;
 mod showing;
+mod strategies;
 mod sweeps;
 mod written;
 

@@ -71,6 +71,7 @@ impl Game {
             [&share(budget, PATIENCE / 4, 0.3), &share(budget, PATIENCE, 0.85)],
         )? {
             Finding::Proved(proof) => {
+                check.player = proof.keeper().map(|own| self.players()[own as usize].clone());
                 return gate::admit_strategy(
                     &game,
                     Check {
@@ -93,7 +94,7 @@ impl Game {
                         .iter()
                         .map(|own| own.number().cloned())
                         .collect::<Option<_>>()
-                        .filter(|_| !names.is_empty()),
+                        .filter(|_| !point.is_empty()),
                 );
             }
             Finding::Unbeaten(bound) => {

@@ -71,6 +71,9 @@ pub struct Check {
     /// The values of the variables at the start of that game.
     #[serde(serialize_with = "wire", skip_serializing_if = "Option::is_none")]
     pub start: Option<Vec<BigInt>>,
+    /// The player for whom a strategy is proved, if it is for only one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<String>,
     /// For a conjecture: it fits everything with no variable above this.
     pub checked_up_to: Option<u64>,
     /// How a list differs from the truth. In JSON its fields are those of the check.
@@ -133,6 +136,7 @@ impl Check {
             variables: variables.to_vec(),
             counterexample: None,
             play: None,
+            player: None,
             start: None,
             checked_up_to: None,
             differences: None,

@@ -193,9 +193,10 @@ pub fn counts(game: &Game, counts: &Counts) -> Vec<String> {
 fn strategy(check: &Check, play: &[Position]) -> Vec<String> {
     let variables = check.variables.join(", ");
     let mut lines = vec![match (check.status, check.checked_up_to) {
-        (Verdict::Proved, _) => {
-            "Proved: a player who has begun this strategy can always keep to it, and wins.".into()
-        }
+        (Verdict::Proved, _) => format!(
+            "Proved: once {} has begun this strategy, they can always keep to it, and win.",
+            check.player.as_deref().unwrap_or("a player")
+        ),
         (Verdict::Refuted, _) => {
             let start = check.start.as_ref().map_or(String::new(), |own| {
                 format!(" for {} = {}", tuple(&check.variables), tuple(own))

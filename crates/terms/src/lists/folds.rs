@@ -40,11 +40,9 @@ impl Reader<'_> {
             .zip(second.numbers())
             .filter(|_| first.is_tuple() == second.is_tuple())
             .ok_or(MISMATCH)?;
-        Ok(if these.len() == those.len() {
-            Formula::equal(&these, &those)
-        } else {
-            Formula::truth(false)
-        })
+        (these.len() == those.len())
+            .then(|| Formula::equal(&these, &those))
+            .ok_or(Beyond("tuples of different lengths"))
     }
 
     /// That a segment has an element, and a key at which it does.
@@ -77,6 +75,22 @@ impl Reader<'_> {
 
     /// The list less one element that it must have.
     pub fn without(&mut self, list: &Value, gone: &Value) -> Found<Value> {
+        if list.segments()?.iter().any(|own| own.role == Role::Loose) {
+            // Only the segments that sums see have each element as often as the list does.
+            let exact = |own: &Segment| {
+                (own.sign() == Some(1)).then(|| Segment { role: Role::Both, ..own.clone() })
+            };
+            let all = list
+                .segments()?
+                .iter()
+                .filter(|own| own.sign().is_some())
+                .map(exact)
+                .collect::<Option<_>>();
+            return self.without(
+                &Value::List(all.ok_or(Beyond("a list that is built in this way"))?, false),
+                gone,
+            );
+        }
         let (mut all, mut found) = (
             vec![Segment { role: Role::Counted(-1), ..Segment::single(gone.clone()) }],
             Formula::truth(false),
@@ -114,7 +128,7 @@ impl Reader<'_> {
     pub fn distinct(&mut self, list: &Value) -> Found<Value> {
         let plain = list.segments()?.iter().filter(|own| own.is_plain());
         let mut all: Vec<Segment> =
-            plain.map(|own| Segment { role: Role::Plain, span: None, ..own.clone() }).collect();
+            plain.map(|own| Segment { role: Role::Loose, span: None, ..own.clone() }).collect();
         match &all[..] {
             [] => {}
             [only] if only.is_by_value() || only.keys.is_empty() => {

@@ -164,7 +164,8 @@ impl Reader<'_> {
                         role
                     }
                     (Role::Counted(x), Role::Counted(y)) => Role::Counted(x * y),
-                    _ => continue,
+                    (Role::Counted(_), _) | (_, Role::Counted(_)) => continue,
+                    _ => Role::Loose,
                 };
                 let guard = segment.guard.assuming(&outer.guard);
                 let span = outer

@@ -137,7 +137,7 @@ impl Rules {
     }
 
     /// Fails if something tells the rotations of a ring apart, which are one position.
-    pub(super) fn turns_freely(&self, node: Part<'_>) -> Found<()> {
+    pub fn turns_freely(&self, node: Part<'_>) -> Found<()> {
         let mut rings = (0..self.parts())
             .filter(|&own| self.lists.shapes[own].collection == Some(Collection::Ring));
         rings.all(|own| is_blind(node, own)).then_some(()).ok_or(Beyond("a place in a ring"))

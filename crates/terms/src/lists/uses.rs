@@ -4,7 +4,9 @@
 //! picked in a row or a ring, and the variables of the loops. A ring keeps its places, as a row does.
 
 use lastmove_rules::Comparison::{Eq, Ge, Gt, Le, Ne};
-use lastmove_rules::ListFunction::{Concat, Count, Distinct, Interval, Len, List, Slice, Sorted};
+use lastmove_rules::ListFunction::{
+    Choices, Concat, Count, Distinct, Interval, Len, List, Permutations, Slice, Sorted, Subsets,
+};
 use lastmove_rules::{
     Arrow, Binding, Collection, Comparison, Cond, Expr, ListMove, ListPredicate, Lists, Loop,
     Pattern, Pick, Range, Shape,
@@ -395,6 +397,9 @@ impl Builder<'_> {
     }
 
     fn run(&mut self, over: &Loop) -> Found<()> {
+        if matches!(over.list, Expr::Apply(Choices | Permutations | Subsets, _)) {
+            return Err(Beyond("a move that chooses a list"));
+        }
         self.set(over.var, 0.into());
         let list = over.list.substitute(&self.slots[..over.var], FAR);
         let name = |own: &Binding| {

@@ -23,7 +23,9 @@ pub(super) enum Role {
     Both,
     /// For all but sums and nim-sums.
     Plain,
-    /// For those, with this sign.
+    /// The same, but it may repeat an element that the list has only once.
+    Loose,
+    /// For sums and nim-sums, with this sign.
     Counted(i64),
 }
 
@@ -62,7 +64,7 @@ impl Segment {
     pub fn sign(&self) -> Option<i64> {
         match self.role {
             Role::Both => Some(1),
-            Role::Plain => None,
+            Role::Plain | Role::Loose => None,
             Role::Counted(sign) => Some(sign),
         }
     }

@@ -207,10 +207,20 @@ pub(crate) fn check(
     } else {
         format!(" in which {}", printer.cond(&plan.reach))
     };
+    let has_ring = rules
+        .lists
+        .shapes
+        .iter()
+        .any(|own| own.collection == Some(lastmove_rules::Collection::Ring));
+    let rings = if has_ring {
+        " Here a ring is not turned: it keeps its places, as a row does."
+    } else {
+        ""
+    };
     let kept = plan.invariants.iter().map(|own| {
         let keeper = if game.partizan { &game.players[own.keeper as usize] } else { "a player" };
         format!(
-            "From every position{within}, {keeper} wins by always leaving one in which {}.",
+            "Among the positions{within}, once {keeper} has left one in which {}, they can always do so again, and win.{rings}",
             printer.cond(&own.holds)
         )
     });

@@ -145,10 +145,7 @@ impl ListEngine {
         let proof = from_the_starts(game.rules(), &share(budget, PATIENCE, 0.55)).ok();
         let is_settled = proof.as_ref().is_some_and(Proof::settles_starts);
         if !is_settled || game.rules().lifted.is_empty() {
-            let (plain, moment) = (
-                self.without_parameters(game),
-                share(budget, if is_settled { PATIENCE / 4 } else { PATIENCE }, 0.2),
-            );
+            let (plain, moment) = (self.without_parameters(game), share(budget, PATIENCE, 0.2));
             match plain.as_ref().and_then(|own| Some((own, own.engine().lists()?))) {
                 Some((plain, engine)) => engine.guess_positions(plain, &mut theorem, &moment)?,
                 None => self.guess_positions(game, &mut theorem, &moment)?,
