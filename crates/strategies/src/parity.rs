@@ -1,7 +1,7 @@
 //! Games whose winner no move can change, since the parity of one quantity tells it.
 
 use itertools::Itertools;
-use lastmove_rules::{Cond, Fate, Player, Predicate};
+use lastmove_rules::{Cond, Expr, Fate, Function, Player, Predicate};
 
 use crate::positions::plan;
 use crate::rank::features;
@@ -52,7 +52,12 @@ impl Finder<'_> {
         }
         let (mut all, positions) =
             (Vec::new(), turns.iter().map(|own| own.0.clone()).unique().collect_vec());
-        for value in features(&self.table, &self.bounds).concat() {
+        let plain = features(&self.table, &self.bounds).concat();
+        let parts = [2, 3]
+            .into_iter()
+            .cartesian_product(&plain)
+            .map(|(by, own)| Expr::call(Function::Floor, [own.clone() / by]));
+        for value in plain.iter().cloned().chain(parts) {
             let tests =
                 [Predicate::Even, Predicate::Odd].map(|own| Cond::Test(own, vec![value.clone()]));
             let mut fitting = |mover: Player| {

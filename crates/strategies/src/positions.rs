@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use lastmove_rules::Comparison::Eq;
 use lastmove_rules::ListFunction::{Element, Nimsum};
-use lastmove_rules::{Budget, Cond, Expr, Fate, Game, Loop};
+use lastmove_rules::{Budget, Collection, Cond, Expr, Fate, Game, Loop, Shape};
+use lastmove_terms::Witness;
 use lastmove_terms::lists::{Plan, Rules};
 use num_traits::ToPrimitive;
 
@@ -33,6 +34,40 @@ fn plainer(rules: &Rules, cond: &Cond, scope: usize) -> Cond {
         _ => None,
     });
     cond
+}
+
+/// One choice of an element with each of the rule's few amounts, if that serves all samples in place of several formulas.
+fn with_each_amount(
+    table: &mut Table<'_>,
+    fitted: &[Witness],
+    samples: &[Sample],
+) -> Option<Vec<Witness>> {
+    fitted.iter().filter(|_| fitted.len() > 2).find_map(|first| {
+        let [_, domain] = &table.rules.uses[first.rule].domains[..] else { return None };
+        (0..=table.rules.parts()).all(|slot| !domain.uses(slot)).then_some(())?;
+        let amounts = domain
+            .item_on(
+                &Shape { collection: Some(Collection::Row), ..Shape::default() },
+                &samples[0].slots,
+                table.budget,
+            )
+            .ok()?;
+        let all = amounts
+            .numbers()
+            .map(|own| Witness {
+                rule: first.rule,
+                values: vec![first.values[0].clone(), Expr::Int(own.clone())],
+            })
+            .collect_vec();
+        let mut serves = |sample: &Sample| {
+            all.iter().any(|own| {
+                table
+                    .play(&sample.slots, own)
+                    .is_some_and(|own| sample.good.iter().any(|good| good.to == own.to))
+            })
+        };
+        (all.len() <= 8 && samples.iter().all(&mut serves)).then_some(all)
+    })
 }
 
 /// The moves that samples suggest, unless one shows that the formulas are wrong.
@@ -67,8 +102,8 @@ pub(crate) fn plan(
             folds.by_neighbours = by_neighbours;
             folds.pool(variable)
         };
-        witnesses
-            .extend(Fitter::new(rules, (&samples, &table.shapes), &pool, table.budget)?.cover()?);
+        let fitted = Fitter::new(rules, (&samples, &table.shapes), &pool, table.budget)?.cover()?;
+        witnesses.extend(with_each_amount(table, &fitted, &samples).unwrap_or(fitted));
     }
     Ok(Plan { lost: lost.to_vec(), witnesses, alternates, ..old.clone() })
 }

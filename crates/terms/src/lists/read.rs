@@ -423,6 +423,21 @@ impl Reader<'_> {
             Cond::Not(inner) => !self.cond(inner)?,
             Cond::And(parts) => self.in_turn(parts, false)?,
             Cond::Or(parts) => !self.in_turn(parts, true)?,
+            Cond::Compare(
+                how @ (Comparison::Eq | Comparison::Ne),
+                Expr::Mul(x, y),
+                Expr::Int(value),
+            ) if is_small_product(x, y, value) => {
+                let (factors, value) =
+                    ([self.integer(x)?, self.integer(y)?], value.to_i64().unwrap_or(1));
+                let pair = |own: i64| {
+                    Formula::equal(&factors, &[own, value / own].map(Polynomial::constant))
+                };
+                let holds = Formula::any(
+                    (-value..=value).filter(|&own| own != 0 && value % own == 0).map(pair),
+                );
+                if *how == Comparison::Eq { holds } else { !holds }
+            }
             Cond::Compare(how, x, y) => {
                 self.translated([x, y], |mut own| own.remove(0).is(*how, own.remove(0)))?
             }
@@ -468,6 +483,23 @@ impl Reader<'_> {
         self.spend(formula.size() / 8)?;
         Ok(formula)
     }
+}
+
+/// Whether `x * y == value` is best read as a list of the pairs of factors, as for a knight's move.
+fn is_small_product(x: &Expr, y: &Expr, value: &num_bigint::BigInt) -> bool {
+    let is_whole = |own: &Expr| {
+        let mut found = !matches!(own, Expr::Int(_));
+        own.visit(&mut |part| {
+            found &= !matches!(
+                part,
+                lastmove_rules::Part::Expr(
+                    Expr::Div(..) | Expr::Phi | Expr::Call(Function::Sqrt, _)
+                )
+            )
+        });
+        found
+    };
+    is_whole(x) && is_whole(y) && value.to_i64().is_some_and(|own| (1..=12).contains(&own))
 }
 
 /// Whether a tuple of names takes an element apart.
