@@ -19,6 +19,12 @@ impl Game {
         self.kind() == Kind::Board && parameter.is_none_or(|text| !text.contains(','))
     }
 
+    /// Whether a parameter sets both sides of a board.
+    fn is_diagonal(&self, parameter: Option<&str>) -> bool {
+        let sides = parameter.and_then(|name| self.rules().symbolic(&[name]).ok()?.sides);
+        sides.is_some_and(|both| both.iter().all(|own| own.uses(0)))
+    }
+
     /// The family that a box is one of, unless the engine has a table for it.
     pub(crate) fn family_in(&self, bounds: &Bounds) -> Result<Option<Family<'_>>, Error> {
         let parameter = bounds.parameter.as_deref();
@@ -65,12 +71,15 @@ impl Game {
             };
         let first = match self.kind() {
             Kind::Board if self.is_length(Some(parameter)) => {
-                let theorem = self.engine().solve_for(
+                match self.engine().solve_for(
                     self,
                     parameter,
                     &share(budget, Duration::MAX / 2, 0.8),
-                )?;
-                Some(Solution::of(self, gate::admit(self, theorem, budget)))
+                ) {
+                    // The parameter is not simply one side, as on a square board.
+                    Err(Error::Input(_)) if lifted.is_some() => None,
+                    theorem => Some(Solution::of(self, gate::admit(self, theorem?, budget))),
+                }
             }
             Kind::Board | Kind::Lists => None,
             _ => self.solve_lifted(parameter, &half).ok(),
@@ -151,7 +160,9 @@ impl Game {
         budget: &Budget,
     ) -> Result<Option<Check>, Error> {
         let parameter = claim.parameter.as_deref();
-        if self.is_length(parameter) || parameter.is_none() && self.kind() != Kind::Lists {
+        if self.is_length(parameter) && !self.is_diagonal(parameter)
+            || parameter.is_none() && self.kind() != Kind::Lists
+        {
             return Ok(None);
         }
         let family = self.family(claim.about_start, parameter)?;

@@ -1,7 +1,7 @@
 //! A proof as the steps of a theorem.
 
 use itertools::Itertools;
-use lastmove_rules::{Cond, Expr, Fate, ListPredicate, Outcome, Predicate};
+use lastmove_rules::{Cond, Expr, Fate, ListFunction, ListPredicate, Outcome, Part, Predicate};
 use lastmove_terms::Witness;
 use lastmove_terms::lists::Strategy;
 use lastmove_theorem::lists::{self, Kept, Play, Reason};
@@ -11,7 +11,7 @@ use lastmove_theorem::{Regions, Step, Theorem};
 
 use crate::Proof;
 use crate::pairings::{Kind, Pairing};
-use crate::table::identity;
+use crate::table::{identity, inside};
 
 impl Proof {
     fn scope(&self) -> usize {
@@ -46,20 +46,36 @@ impl Proof {
             rule: self.rules.lists.moves[rule].label.clone().ok_or(rule),
             values: values.collect(),
             names: Vec::new(),
+            chosen: None,
         }
     }
 
     fn written(&self, own: &Witness, answered: Option<usize>) -> Play {
-        let values = self.rules.uses[own.rule]
-            .names
-            .iter()
-            .cloned()
-            .zip(own.values.iter().cloned().map(Some));
-        Play {
-            values: values.collect(),
-            names: self.rules.variables(answered).0,
-            ..self.any(own.rule)
+        let mut names = self.rules.variables(answered).0;
+        let (scope, mut choices) = (names.len(), Vec::new());
+        for value in &own.values {
+            value.visit(&mut |part| match part {
+                Part::Expr(own @ Expr::Apply(ListFunction::Min | ListFunction::Max, given)) if matches!(&given[..], [Expr::Join(over, _)] if over.var == scope) => choices.push(own.clone()),
+                _ => {}
+            });
         }
+        let variables = &self.rules.uses[own.rule].names;
+        let letter = ["t", "p", "q"]
+            .into_iter()
+            .map(String::from)
+            .find(|own| !names.contains(own) && !variables.contains(own));
+        let chosen =
+            letter.zip(choices.into_iter().duplicates().next().map(|own| inside(&own, scope, 1)));
+        let value = |own: &Expr| {
+            let mut value = inside(own, scope, 1);
+            value.replace(&|own| {
+                chosen.iter().any(|chosen| chosen.1 == *own).then_some(Expr::Var(scope))
+            });
+            Some(value)
+        };
+        let values = variables.iter().cloned().zip(own.values.iter().map(value)).collect();
+        names.push(chosen.as_ref().map_or(String::new(), |own| own.0.clone()));
+        Play { values, names, chosen, ..self.any(own.rule) }
     }
 
     fn pairing(&self, own: &Pairing) -> Reason {

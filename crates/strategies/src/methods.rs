@@ -9,13 +9,21 @@ use crate::table::{Move, Slots, inside};
 use crate::{Found, Miss, stealing, tried};
 use itertools::Itertools;
 use lastmove_rules::Comparison::{Eq, Ge, Le};
-use lastmove_rules::ListFunction::Len;
+use lastmove_rules::ListFunction::{self, Len};
 use lastmove_rules::{Collection, Cond, Expr, Function, Loop};
 use lastmove_terms::Witness;
 use lastmove_terms::lists::{Invariant, Strategy, each, member};
 
 /// The most first moves after which a pairing is played.
 const MOST_OPENINGS: usize = 4;
+
+/// A list with the same elements, which is quicker to look into.
+fn unordered(list: &Expr) -> &Expr {
+    match list {
+        Expr::Apply(ListFunction::Sorted | ListFunction::Distinct, inner) => unordered(&inner[0]),
+        _ => list,
+    }
+}
 
 impl Finder<'_> {
     fn after(&mut self, root: &Root, own: &Witness) -> Found<Root> {
@@ -115,7 +123,7 @@ impl Finder<'_> {
                         Cond::Over(
                             true,
                             each(shape, own.clone(), scope).0.into(),
-                            member(cell.clone(), inside(other, scope, 1)).into(),
+                            member(cell.clone(), inside(unordered(other), scope, 1)).into(),
                         )
                     };
                     all.extend([within(&list, &first), within(&first, &list)]);
@@ -160,7 +168,9 @@ impl Finder<'_> {
         }
         let mut lasting = self.lasting(root, pairing);
         lasting.retain(|own| games.kept.iter().all(|at| self.table.holds(own, at)));
-        own.holds = Cond::all(lasting.into_iter().chain([symmetric]));
+        // The symmetry rules out most positions quickly, but a row must have its length first.
+        lasting.insert(if pairing.kind == Kind::Elements { 0 } else { lasting.len() }, symmetric);
+        own.holds = Cond::all(lasting);
         games.fitted(&self.table, own, Some(pairing))
     }
 

@@ -20,6 +20,8 @@ use crate::{Found, Miss, Proof, stealing, tried};
 /// How far above its least value each variable is small, and how far it is tried at all.
 const SMALL: i64 = 3;
 const SPAN: i64 = 13;
+/// The most elements of a start that is quick to play from.
+const HANDY: usize = 40;
 /// The most strategies for one class that go to the prover.
 const MOST_PROOFS: usize = 3;
 
@@ -152,9 +154,20 @@ impl<'a> Finder<'a> {
     /// Some starts of a class that are not small, and differ in each variable if they can.
     fn samples(&mut self, class: &Class, count: usize) -> Vec<Slots> {
         let members = self.members(class);
-        let smallness = |point: &[i64]| {
-            point.iter().zip(&self.least).filter(|own| *own.0 < own.1.max(&1) + SMALL - 1).count()
+        let size = |start: &Slots| start.iter().map(|own| own.elements().len()).sum::<usize>();
+        let below = |point: &[i64], small: i64| {
+            point.iter().zip(&self.least).filter(|own| *own.0 < own.1.max(&1) + small - 1).count()
         };
+        // Where the lists grow fast with the variables, smaller values must do.
+        let is_handy = |&small: &i64| {
+            self.starts
+                .iter()
+                .filter(|own| below(&own.0, small) == 0)
+                .take(3)
+                .all(|own| size(&own.1) <= HANDY)
+        };
+        let small = (1..=SMALL).rev().find(is_handy).unwrap_or(1);
+        let smallness = |point: &[i64]| below(point, small);
         let least = members.iter().map(|own| smallness(&own.0)).min();
         members
             .iter()
@@ -223,7 +236,10 @@ impl<'a> Finder<'a> {
         for (point, start) in self
             .members(class)
             .into_iter()
-            .filter(|own| above(&own.0).iter().all(|&own| own <= SMALL + 1))
+            .filter(|own| {
+                above(&own.0).iter().all(|&own| own <= SMALL + 1)
+                    && own.1.iter().all(|own| own.elements().len() <= HANDY)
+            })
             .rev()
         {
             if self.table.holds(&rest.cond(), &start)

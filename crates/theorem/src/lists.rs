@@ -12,6 +12,8 @@ pub struct Play {
     pub form: Option<usize>,
     /// Each variable, with its value unless it may have any.
     pub values: Vec<(String, Option<Expr>)>,
+    /// A letter for an element or a place that the values speak of more than once, and what it stands for.
+    pub chosen: Option<(String, Expr)>,
     /// The names of the slots of those.
     pub names: Vec<String>,
 }

@@ -173,3 +173,16 @@ fn an_invariant_is_proved_for_those_who_can_keep_it() {
         "refuted"
     );
 }
+
+#[test]
+fn cram_is_lost_on_every_even_board() {
+    let rules = |sides: &str| {
+        format!("param m = 1\nparam n = 1\nboard {sides}\nmove \"..\" -> \"##\" turned")
+    };
+    let desk = Desk::new().with("even", rules("2m x 2n")).with("square", rules("2n x 2n"));
+    let solved = desk.json(0, &["solve", "even", "--for", "m,n"]);
+    assert_eq!((&solved["start_losing"], &solved["checked"]), (&json!("true"), &json!(true)));
+    assert_eq!(desk.json(0, &["check", "square", "--for", "n", "true"])["checked"], true);
+    desk.run(0, &["report", "even", "--for", "m,n", "-o", "even.md"]);
+    assert!(desk.read("even.md").contains("(2m) × (2n)"));
+}

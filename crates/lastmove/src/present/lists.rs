@@ -43,7 +43,11 @@ impl Writer<'_> {
             .iter()
             .filter_map(|(name, value)| Some(scope.expr(value.as_ref()?) + " for " + math(name)));
         let values = Text::joined(values, " and ");
-        if values.0.is_empty() { rule } else { rule + " with " + values }
+        let chosen = play
+            .chosen
+            .iter()
+            .map(|(letter, own)| Text::from(", where ") + math(letter) + " is " + scope.expr(own));
+        if values.0.is_empty() { rule } else { rule + " with " + values + Text::joined(chosen, "") }
     }
 
     /// What the letters mean, where a board is taken as sets of cells.

@@ -86,7 +86,7 @@ pub(crate) fn heaps<'a>(game: &Game, heaps: &Heaps) -> Description<'a> {
     Description { position: position.into(), moves, endings: &[], start }
 }
 
-/// `varied` is the parameter that is left open, if one is.
+/// `varied` names the parameters that are left open, as in `m,n`.
 pub(crate) fn board<'a>(game: &Game, board: &'a Board, varied: Option<&str>) -> Description<'a> {
     let exists = restriction(&Writer::report(game).scope(&[]), &board.exists);
     let cells = Text::from("A position is a board of ") + size(game, board, varied) + " cells";
@@ -206,8 +206,9 @@ fn ending_words(game: &Game, scope: &Scope, ending: &Ending) -> Text {
 
 /// A board's rows and columns, in terms of the parameter that is left open.
 fn size(game: &Game, board: &Board, varied: Option<&str>) -> Text {
-    let sides = varied.and_then(|name| game.rules().symbolic(&[name]).ok()?.sides);
-    let scope = Writer::report(game).scope(&Vec::from_iter(varied.map(str::to_owned)));
+    let names = varied.map_or(Vec::new(), crate::family::parameters);
+    let sides = varied.and_then(|_| game.rules().symbolic(&names).ok()?.sides);
+    let scope = Writer::report(game).scope(&names);
     let side = |side: Expr| match side {
         Expr::Int(_) | Expr::Var(_) => scope.expr(&side),
         _ => math("(") + scope.expr(&side) + math(")"),

@@ -33,8 +33,9 @@ pub(super) fn document(
 ) -> Result<Document, Error> {
     let sections = Writer::report(game).of(solution.theorem()).solution(solution);
     let mut author = Author { game, solution, budget, sections, blocks: vec![] };
-    author
-        .section("The rules", |author| author.blocks.extend(rules::blocks(game, author.varied())));
+    author.section("The rules", |author| {
+        author.blocks.extend(rules::blocks(game, author.varied().as_deref()))
+    });
     let (is_proved, picture) = (solution.status == Status::Proved, game.picture(solution, budget)?);
     let heading = match solution.status {
         Status::Proved => "Answer",
@@ -81,11 +82,11 @@ impl Author<'_> {
         self.blocks.pop_if(|block| matches!(block, Block::Heading(_)));
     }
 
-    /// The parameter of a board that the solution is in terms of.
-    fn varied(&self) -> Option<&str> {
+    /// The parameters of a board that the solution is in terms of.
+    fn varied(&self) -> Option<String> {
         let is_varied =
             matches!(self.solution.theorem().subject, Subject::Lengths(_) | Subject::Starts);
-        self.solution.variables.first().filter(|_| is_varied).map(String::as_str)
+        is_varied.then(|| self.solution.variables.join(","))
     }
 
     fn say(&mut self, text: impl Into<Text>) {
