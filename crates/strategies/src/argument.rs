@@ -127,15 +127,17 @@ impl Proof {
             .unique()
             .filter(|own| (0..parts).any(|slot| own.uses(slot)))
             .map(|own| kept(own).unwrap_or(Kept::Holds(own.clone())));
-        let joined = |first, second| match (first, second) {
-            (Kept::Holds(Cond::Over(true, over, x)), Kept::Holds(Cond::Over(true, same, y)))
-                if over == same =>
-            {
-                Ok(Kept::Holds(Cond::Over(true, over, Cond::all([*x, *y]).into())))
+        let mut joined = Vec::new();
+        for own in all {
+            match (joined.last_mut(), own) {
+                (
+                    Some(Kept::Holds(Cond::Over(true, over, x))),
+                    Kept::Holds(Cond::Over(true, same, y)),
+                ) if *over == same => **x = Cond::all([(**x).clone(), *y]),
+                (_, own) => joined.push(own),
             }
-            both => Err(both),
-        };
-        all.coalesce(joined).collect()
+        }
+        joined
     }
 
     /// How to play, and why that wins.
