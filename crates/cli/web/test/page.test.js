@@ -139,7 +139,7 @@ test("the map is worked by keyboard and mouse, claims are tested, and the report
   await page.selectOption("#format", "tex");
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("text=Download the report")]);
   assert.equal(download.suggestedFilename(), "wythoff-s-game.tex");
-  assert.match(await readFile(await download.path(), "utf8"), /\\section\*\{Theorem\}/);
+  assert.match(await readFile(await download.path(), "utf8"), /\\section\*\{Answer\}/);
 });
 
 test("a search shows its progress and is cancelled", async () => {
