@@ -6,6 +6,7 @@ mod game;
 mod lists;
 mod lower;
 mod names;
+mod operators;
 mod parameters;
 mod position;
 mod symmetric;
