@@ -147,6 +147,11 @@ impl Game {
         self.engine.start_statement()
     }
 
+    /// Whether `start` has variables.
+    pub(crate) fn has_family(&self) -> bool {
+        self.start_statement().is_some_and(|own| !own.binders.is_empty())
+    }
+
     /// The starting position. It is an error if the rules give none, or a family of them.
     pub fn start(&self) -> Result<Position, Error> {
         self.engine.start(self)
@@ -182,10 +187,7 @@ impl Game {
         self.solved(None, budget, || {
             self.try_first_starts(budget)?;
             let (mut theorem, start) = self.engine.solve(self, budget)?;
-            if self.kind() == Kind::Piles
-                && self.start_statement().is_some_and(|own| !own.binders.is_empty())
-                && !theorem.has_proof()
-            {
+            if self.kind() == Kind::Piles && self.has_family() && !theorem.has_proof() {
                 let moment = budget
                     .clone()
                     .with_grace(Duration::from_millis(300))

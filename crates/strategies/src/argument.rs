@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use lastmove_rules::{Cond, Expr, Fate, ListFunction, ListPredicate, Outcome, Part, Predicate};
 use lastmove_terms::Witness;
-use lastmove_terms::lists::Strategy;
+use lastmove_terms::lists::{Strategy, identity, inside};
 use lastmove_theorem::lists::{self, Kept, Play, Reason};
 use lastmove_theorem::piles::{Case, Region};
 use lastmove_theorem::written::Symbol;
@@ -11,7 +11,6 @@ use lastmove_theorem::{Regions, Step, Theorem};
 
 use crate::Proof;
 use crate::pairings::{Kind, Pairing};
-use crate::table::{identity, inside};
 
 impl Proof {
     fn scope(&self) -> usize {
@@ -172,9 +171,7 @@ impl Proof {
                 [[vec![Step::new(Reason::Opens(self.written(own, None)))], how].concat(), why]
             }
             Strategy::Every(all) => {
-                let rules = self
-                    .rules
-                    .of_player(self.rules.game.starter.unwrap_or(lastmove_rules::Player::Left));
+                let rules = self.rules.of_player(self.rules.starter());
                 rules
                     .zip(all)
                     .map(|(rule, own)| below(Reason::After(self.any(rule)), self.steps(own)))

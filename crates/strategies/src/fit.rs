@@ -4,9 +4,9 @@ use itertools::Itertools;
 use lastmove_lists::Examples;
 use lastmove_rules::{Budget, Expr, Shape};
 use lastmove_terms::Witness;
-use lastmove_terms::lists::Rules;
+use lastmove_terms::lists::{Rules, identity};
 
-use crate::table::{Move, Slots, identity, numbers};
+use crate::table::{Move, Slots, numbers};
 use crate::{Found, Miss};
 
 /// The most good moves of one sample that are looked at, and the most witnesses for one job.

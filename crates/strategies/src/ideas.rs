@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use lastmove_rules::ListFunction::Len;
 use lastmove_rules::{Budget, Collection, Cond, Diagnostic, Error, Expr, Game, Item, Shape};
-use lastmove_terms::lists::{Plan, Rules, Strategy};
+use lastmove_terms::lists::{Plan, Rules, Strategy, identity};
 
 use crate::keeping::{Games, invariant};
 use crate::pairings::{Kind, Pairing};
 use crate::referee::play;
 use crate::starts::{Class, Finder};
-use crate::table::{Table, identity};
+use crate::table::Table;
 use crate::{Found, Miss, Proof};
 
 /// What a player is to do.
@@ -119,7 +119,7 @@ fn keep(rules: &Rules, holds: &Cond, within_reach: bool, budget: &Budget) -> Fou
         let finder = Finder::new(rules, true, budget)?;
         for own in finder.starts.iter().take(8) {
             positions
-                .extend(table.wander(&own.1, finder.starter(), 4)?.into_iter().map(|own| own.0));
+                .extend(table.wander(&own.1, rules.starter(), 4)?.into_iter().map(|own| own.0));
         }
         proof = finder.proof;
     } else {

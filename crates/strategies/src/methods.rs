@@ -5,17 +5,20 @@ use crate::keeping::{Games, invariant};
 use crate::pairings::{Kind, Pairing};
 use crate::rank::variables;
 use crate::starts::{Arm, Finder, Root, shifted};
-use crate::table::{Move, Slots, inside};
+use crate::table::{Move, Slots};
 use crate::{Found, Miss, stealing, tried};
 use itertools::Itertools;
 use lastmove_rules::Comparison::{Eq, Ge, Le};
 use lastmove_rules::ListFunction::{self, Len};
 use lastmove_rules::{Collection, Cond, Expr, Function, Loop};
 use lastmove_terms::Witness;
-use lastmove_terms::lists::{Invariant, Strategy, each, member};
+use lastmove_terms::lists::{Invariant, Strategy, each, inside, member};
 
 /// The most first moves after which a pairing is played.
 const MOST_OPENINGS: usize = 4;
+
+/// Is offered each strategy that is found, until it says that it has enough.
+type Accept<'a, Finder> = &'a mut dyn FnMut(&mut Finder, Arm) -> Found<bool>;
 
 /// A list with the same elements, which is quicker to look into.
 fn unordered(list: &Expr) -> &Expr {
@@ -222,7 +225,7 @@ impl Finder<'_> {
         &mut self,
         root: &Root,
         opens: bool,
-        accept: &mut dyn FnMut(&mut Self, Arm) -> Found<bool>,
+        accept: Accept<'_, Self>,
     ) -> Found<bool> {
         let pairings = self
             .only
@@ -258,11 +261,7 @@ impl Finder<'_> {
         Ok(false)
     }
 
-    pub fn by_stealing(
-        &mut self,
-        root: &Root,
-        accept: &mut dyn FnMut(&mut Self, Arm) -> Found<bool>,
-    ) -> Found<bool> {
+    pub fn by_stealing(&mut self, root: &Root, accept: Accept<'_, Self>) -> Found<bool> {
         let game = &self.table.rules.game;
         for with_shadow in [false, true]
             .into_iter()
@@ -295,11 +294,7 @@ impl Finder<'_> {
     }
 
     /// The mover loses if, on a ring that is all alike, each rule at the first place is answered by an opening.
-    pub fn by_answering(
-        &mut self,
-        root: &Root,
-        accept: &mut dyn FnMut(&mut Self, Arm) -> Found<bool>,
-    ) -> Found<bool> {
+    pub fn by_answering(&mut self, root: &Root, accept: Accept<'_, Self>) -> Found<bool> {
         let rules = self.table.rules;
         let is_on_ring = |rule: usize| {
             matches!(&rules.lists.moves[rule].arrows[..], [only] if self.table.shapes[only.part].collection == Some(Collection::Ring))

@@ -4,10 +4,10 @@ use itertools::Itertools;
 use lastmove_rules::Comparison::{Eq, Ge, Gt, Le, Lt};
 use lastmove_rules::ListFunction::{Count, Len};
 use lastmove_rules::{Collection, Cond, Expr, Loop, Predicate};
-use lastmove_terms::lists::{compared, each, member};
+use lastmove_terms::lists::{compared, each, identity, inside, member};
 
 use crate::rank::Bounds;
-use crate::table::{Table, identity, inside};
+use crate::table::Table;
 
 /// What is paired.
 #[derive(Clone, Debug, PartialEq)]

@@ -16,7 +16,7 @@ impl Finder<'_> {
     /// The positions of a random game, each with its mover and whether they lost that game.
     fn played(&mut self, start: &Slots, seed: u64) -> Found<Vec<(Slots, Player, bool)>> {
         let (mut line, mut random) =
-            (vec![(start.clone(), self.starter())], fastrand::Rng::with_seed(seed));
+            (vec![(start.clone(), self.table.rules.starter())], fastrand::Rng::with_seed(seed));
         while let Some((at, mover)) = line.last().cloned().filter(|_| line.len() < 200) {
             let ended = self.table.ended(&at, mover);
             match random.choice(if ended.is_none() {

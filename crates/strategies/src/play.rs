@@ -110,8 +110,7 @@ impl Proof {
     pub fn start_fate(&self, point: &[Item], budget: &Budget) -> Option<Fate> {
         let parts = self.rules.lists.start_at(point, budget).ok()??;
         (self.rules.lists.standing(&parts, budget).ok()? != Standing::Absent).then_some(())?;
-        let (at, starter) =
-            ([&parts[..], point].concat(), self.rules.game.starter.unwrap_or(Player::Left));
+        let (at, starter) = ([&parts[..], point].concat(), self.rules.starter());
         let leaf = self.leaf(&self.plan.start, &at, budget)?;
         let by_formula =
             self.is_lost(&at, starter, budget).map(|own| if own { Fate::Loss } else { Fate::Win });
@@ -279,7 +278,7 @@ impl Proof {
             None => {
                 let (start, starter) = (
                     [&self.rules.lists.start_at(point?, budget).ok()??[..], point?].concat(),
-                    self.rules.game.starter.unwrap_or(Player::Left),
+                    self.rules.starter(),
                 );
                 (self.rules.lists.standing(&start[..position.len()], budget).ok()?
                     != Standing::Absent)

@@ -7,9 +7,7 @@ use itertools::Itertools;
 use lastmove_rules::Comparison::{Eq, Ge, Gt, Le, Lt, Ne};
 use lastmove_rules::ListFunction::{self, Count, Distinct, Interval, Len, Max, Min, Nimsum, Sum};
 use lastmove_rules::{Collection, Cond, Expr, Function, Loop, Part, Predicate};
-use lastmove_terms::lists::{Rules, each, member};
-
-use crate::table::{identity, inside};
+use lastmove_terms::lists::{Rules, each, identity, inside, member};
 
 /// What a fold makes of each element of a bag, or of each place of a row. That takes the slot after the scope.
 struct View {

@@ -4,10 +4,10 @@ use itertools::Itertools;
 use lastmove_rules::Comparison::{Eq, Ge, Le};
 use lastmove_rules::ListFunction::{Count, Interval, Len, Max, Min, Sum};
 use lastmove_rules::{Collection, Cond, Expr, Item, Loop, Player};
-use lastmove_terms::lists::{Plan, each, member};
+use lastmove_terms::lists::{Plan, each, identity, inside, member};
 use num_traits::ToPrimitive;
 
-use crate::table::{Slots, Table, identity, inside};
+use crate::table::{Slots, Table};
 use crate::{Found, Miss, Proof, tried};
 
 /// The most ranks that go to the prover, and the most moves of one position that test them.

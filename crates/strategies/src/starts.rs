@@ -120,7 +120,7 @@ impl<'a> Finder<'a> {
             games: Vec::new(),
             only: None,
         };
-        let (mover, samples) = (finder.starter(), finder.samples(&Class::default(), 4));
+        let (mover, samples) = (rules.starter(), finder.samples(&Class::default(), 4));
         let games = samples
             .iter()
             .map(|own| finder.table.wander(own, mover, 3))
@@ -140,10 +140,6 @@ impl<'a> Finder<'a> {
             within_reach,
         )?;
         Ok(finder)
-    }
-
-    pub fn starter(&self) -> Player {
-        self.table.rules.game.starter.unwrap_or(Player::Left)
     }
 
     fn members(&mut self, class: &Class) -> Vec<(Vec<i64>, Slots)> {
@@ -187,7 +183,7 @@ impl<'a> Finder<'a> {
             );
         Root {
             parts: parts.collect(),
-            mover: self.starter(),
+            mover: self.table.rules.starter(),
             samples: self.samples(class, if self.least.len() > 1 { 4 } else { 3 }),
         }
     }
@@ -230,7 +226,7 @@ impl<'a> Finder<'a> {
     /// Proves an arm for a class, less the small starts on which it fails. Those get strategies of their own.
     fn adopt(&mut self, class: &Class, (strategy, mut invariants): Arm) -> Found<Strategy> {
         let (variables, least, mover) =
-            (variables(&self.table), self.least.clone(), self.starter());
+            (variables(&self.table), self.least.clone(), self.table.rules.starter());
         let above = |point: &[i64]| point.iter().zip(&least).map(|own| own.0 - own.1).collect_vec();
         let (mut rest, mut others) = (class.clone(), Vec::new());
         for (point, start) in self
@@ -284,7 +280,7 @@ impl<'a> Finder<'a> {
     fn search(&self, (point, start): (Vec<i64>, Slots)) -> Found<Strategy> {
         let rules = self.table.rules;
         let fate = Solver::new(&rules.game, &rules.lists)
-            .fate(&start[..rules.parts()], self.starter(), self.table.budget)
+            .fate(&start[..rules.parts()], self.table.rules.starter(), self.table.budget)
             .ok()
             .filter(|own| *own != Fate::Draw);
         self.table.budget.check()?;

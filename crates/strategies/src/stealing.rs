@@ -4,13 +4,13 @@ use itertools::Itertools;
 use lastmove_rules::ListFunction::Concat;
 use lastmove_rules::{Collection, Cond, Expr, Fate, Player};
 use lastmove_terms::Witness;
-use lastmove_terms::lists::{Stealing, each, member, stored};
+use lastmove_terms::lists::{Stealing, each, identity, inside, member, stored};
 
 use crate::Found;
 use crate::fit::Sample;
 use crate::keeping::Games;
 use crate::rank::Bounds;
-use crate::table::{Move, Slots, Table, identity, inside};
+use crate::table::{Move, Slots, Table};
 
 /// Whether each move after the opening can be made at the start, and leads to a position that `cast` makes the same.
 fn is_absorbed(

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use lastmove_lists::{Examples, Limits, each_in_box, sample, size_of_box};
 use lastmove_rules::{Budget, Collection, Cond, Expr, Fate, Item, Player, Shape};
 use lastmove_terms::Witness;
-use lastmove_terms::lists::Rules;
+use lastmove_terms::lists::{Rules, identity};
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
@@ -39,16 +39,6 @@ pub(crate) struct Table<'a> {
 
 pub(crate) fn numbers(values: &[i64]) -> Vec<Item> {
     values.iter().map(|&own| own.into()).collect()
-}
-
-/// The first slots, as expressions.
-pub(crate) fn identity(scope: usize) -> Vec<Expr> {
-    (0..scope).map(Expr::Var).collect()
-}
-
-/// An expression whose bound variables start at `scope`, for use inside so many more loops.
-pub(crate) fn inside(expr: &Expr, scope: usize, more: usize) -> Expr {
-    expr.substitute(&identity(scope), scope + more)
 }
 
 impl<'a> Table<'a> {

@@ -14,6 +14,6 @@ mod values;
 
 pub use plan::{Invariant, Obligation, Plan, Stealing, Strategy};
 pub use scene::Rules;
-pub use uses::{Use, compared, each, member, stored};
+pub use uses::{Use, compared, each, identity, inside, member, stored};
 
 type Found<T> = Result<T, crate::Beyond>;

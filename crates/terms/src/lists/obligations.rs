@@ -132,16 +132,13 @@ impl Author<'_> {
         self.rules.unless_ended(scene, |fate| Cond::Bool(fate == Fate::Loss), goes_on)
     }
 
-    fn starter(&self) -> Player {
-        self.rules.game.starter.unwrap_or(Player::Left)
-    }
-
     fn termination(&mut self) {
         let plan = self.plan;
         if self.rules.lists.start.is_some() {
             self.add(
                 "start".into(),
-                self.rules.at_start(&self.scene(self.starter()), |scene| scene.cond(&plan.reach)),
+                self.rules
+                    .at_start(&self.scene(self.rules.starter()), |scene| scene.cond(&plan.reach)),
             );
         }
         self.add(
@@ -182,7 +179,7 @@ impl Author<'_> {
     fn agrees(&self, claim: Cond, outcome: Outcome, is_lost: impl Fn(Player) -> Cond) -> Cond {
         let game = &self.rules.game;
         let movers =
-            if game.has_two_starts() { Player::BOTH.to_vec() } else { vec![self.starter()] };
+            if game.has_two_starts() { Player::BOTH.to_vec() } else { vec![self.rules.starter()] };
         let has = |fates: [Fate; 2], mover: Player| match fates[mover as usize] {
             Fate::Loss => is_lost(mover),
             Fate::Win => !is_lost(mover),
@@ -285,7 +282,7 @@ impl Author<'_> {
             };
             self.add(
                 format!("start {}", outcome.letter()),
-                self.rules.at_start(&self.scene(self.starter()), agrees),
+                self.rules.at_start(&self.scene(self.rules.starter()), agrees),
             );
         }
         Ok(())
@@ -352,7 +349,7 @@ impl Author<'_> {
     fn reached(&mut self, name: String, ways: &[Way], body: &dyn Fn(&Self, Scene) -> Cond) {
         self.add(
             name,
-            self.rules.at_start(&self.scene(self.starter()), |scene| {
+            self.rules.at_start(&self.scene(self.rules.starter()), |scene| {
                 self.along(scene, ways, &|scene| body(self, scene))
             }),
         );
@@ -368,7 +365,7 @@ impl Author<'_> {
     ) -> Found<()> {
         let (rules, plan, then) = (self.rules, self.plan, |way: Way| [ways, &[way]].concat());
         let moves = ways.iter().filter(|own| matches!(own, Way::Move(_))).count();
-        let mover = Player::BOTH[(self.starter() as usize + moves) % 2];
+        let mover = Player::BOTH[(self.rules.starter() as usize + moves) % 2];
         let is_wanted = |fate: Fate| {
             matches!(strategy, Strategy::If(..))
                 || !matches!(strategy, Strategy::Search(..)) && strategy.region(fate) == TRUE

@@ -7,7 +7,7 @@ use lastmove_rules::{
 };
 
 use super::Found;
-use super::uses::{Use, allowed, compared, member, stored};
+use super::uses::{Use, allowed, compared, identity, member, stored};
 use crate::{Beyond, Witness};
 
 /// A game on lists, with the uses of its rules.
@@ -56,8 +56,7 @@ impl Scene {
 
     /// `let` for each value that is more than a name or a number. `body` gets the names, and the new scope.
     pub fn bind(&self, values: &[Expr], body: impl FnOnce(Vec<Expr>, usize) -> Cond) -> Cond {
-        let (outer, mut loops): (Vec<Expr>, Vec<Loop>) =
-            ((0..self.scope).map(Expr::Var).collect(), Vec::new());
+        let (outer, mut loops): (Vec<Expr>, Vec<Loop>) = (identity(self.scope), Vec::new());
         let mut name = |value: &Expr| {
             if matches!(value, Expr::Var(_) | Expr::Int(_)) {
                 return value.clone();
@@ -141,6 +140,11 @@ impl Rules {
         let mut rings = (0..self.parts())
             .filter(|&own| self.lists.shapes[own].collection == Some(Collection::Ring));
         rings.all(|own| is_blind(node, own)).then_some(()).ok_or(Beyond("a place in a ring"))
+    }
+
+    /// The player who moves at the start. Where the players are alike, that is the first.
+    pub fn starter(&self) -> Player {
+        self.game.starter.unwrap_or(Player::Left)
     }
 
     /// How many parts a position has.

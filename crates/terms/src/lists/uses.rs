@@ -33,13 +33,14 @@ pub struct Use {
     pub labels: Vec<(String, Expr)>,
 }
 
-fn identity(scope: usize) -> Vec<Expr> {
+/// The first slots, as expressions.
+pub fn identity(scope: usize) -> Vec<Expr> {
     (0..scope).map(Expr::Var).collect()
 }
 
-/// The same expression, for use inside one more loop.
-fn inside(expr: &Expr, scope: usize) -> Expr {
-    expr.substitute(&identity(scope), scope + 1)
+/// An expression whose bound variables start at `scope`, for use inside so many more loops.
+pub fn inside(expr: &Expr, scope: usize, more: usize) -> Expr {
+    expr.substitute(&identity(scope), scope + more)
 }
 
 /// The loop over a list with this shape, whose variable takes the slot `scope`, and its numbers.
@@ -68,12 +69,17 @@ pub fn member(element: Expr, list: Expr) -> Cond {
 
 /// `[*[y for y in list if y != gone], *[gone for i in 2..count(list, gone)]]`.
 fn without(list: &Expr, gone: &Expr, is_tuple: bool, scope: usize) -> Expr {
-    let others = Loop::new("y", scope, list.clone())
-        .collect(Expr::Var(scope), compared(is_tuple, Ne, Expr::Var(scope), inside(gone, scope)));
+    let others = Loop::new("y", scope, list.clone()).collect(
+        Expr::Var(scope),
+        compared(is_tuple, Ne, Expr::Var(scope), inside(gone, scope, 1)),
+    );
     let copies = Expr::interval(2, Expr::Apply(Count, vec![list.clone(), gone.clone()]));
     Expr::Apply(
         Concat,
-        vec![others, Loop::new("i", scope, copies).collect(inside(gone, scope), Cond::Bool(true))],
+        vec![
+            others,
+            Loop::new("i", scope, copies).collect(inside(gone, scope, 1), Cond::Bool(true)),
+        ],
     )
 }
 
@@ -149,8 +155,8 @@ fn changed(row: &Expr, changes: &[(Expr, Expr)]) -> Expr {
     let place = Expr::Var(FAR);
     let element = |old, (at, new): &(Expr, Expr)| {
         Expr::If(
-            place.clone().is(Eq, inside(at, FAR)).into(),
-            inside(new, FAR).into(),
+            place.clone().is(Eq, inside(at, FAR, 1)).into(),
+            inside(new, FAR, 1).into(),
             Box::new(old),
         )
     };
@@ -367,8 +373,8 @@ impl Builder<'_> {
                 .collect(),
         );
         if shape.collection == Some(Collection::Set) {
-            let is_once = Expr::Apply(Count, vec![inside(&new, FAR), Expr::Var(FAR)]).is(Eq, 1);
-            let is_new = Cond::all([!member(Expr::Var(FAR), inside(&before, FAR)), is_once]);
+            let is_once = Expr::Apply(Count, vec![inside(&new, FAR, 1), Expr::Var(FAR)]).is(Eq, 1);
+            let is_new = Cond::all([!member(Expr::Var(FAR), inside(&before, FAR, 1)), is_once]);
             is_allowed = Cond::all([
                 is_allowed,
                 Cond::Over(true, Loop::new("y", FAR, new.clone()).into(), is_new.into()),

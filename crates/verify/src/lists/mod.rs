@@ -183,14 +183,7 @@ pub(crate) fn check(
         let Some(start) = reading("the start", rules.lists.start_at(&point, budget))? else {
             continue;
         };
-        if fate(
-            &rules,
-            (start, game.starter.unwrap_or(Player::Left)),
-            &mut HashMap::new(),
-            0,
-            budget,
-        )? != *stated
-        {
+        if fate(&rules, (start, rules.starter()), &mut HashMap::new(), 0, budget)? != *stated {
             return reject(format!(
                 "the search from the start {} has another result",
                 Item::written(&point)

@@ -53,10 +53,6 @@ impl ListEngine {
         }
     }
 
-    pub fn has_family(&self) -> bool {
-        self.rules.start.as_ref().is_some_and(|own| !own.binders.is_empty())
-    }
-
     /// The position with these parts, or the start with these variables, if it exists.
     fn located(
         &self,

@@ -52,7 +52,7 @@ impl ListEngine {
         for own in lifted.chain([game.clone()]) {
             let Some(engine) = own.engine().lists() else { continue };
             if engine.kept_proof().is_none() {
-                let mut theorem = if engine.has_family() {
+                let mut theorem = if own.has_family() {
                     engine.of_starts(&own, budget).unwrap_or_default()
                 } else {
                     Default::default()

@@ -172,7 +172,7 @@ impl ListEngine {
 
     pub(super) fn theorem(&self, game: &Game, budget: &Budget) -> Result<Theorem, Error> {
         let mut theorem =
-            if self.has_family() { self.of_starts(game, budget)? } else { Theorem::default() };
+            if game.has_family() { self.of_starts(game, budget)? } else { Theorem::default() };
         let is_proved = theorem.statement.evidence == Evidence::Proof;
         if theorem.starts.is_none() {
             let rest = self.guess_starts(game, &mut theorem, budget)?;
