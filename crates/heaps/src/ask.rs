@@ -21,6 +21,9 @@ use crate::{Options, find};
 /// The most winning moves that are listed.
 pub(crate) const MOST_MOVES: usize = 100;
 
+/// Up to this heap, a table is quicker than a search of the heaps that play reaches.
+const NEAR: u32 = 1 << 17;
+
 /// A move after which the opponent loses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -77,6 +80,7 @@ pub fn ask(
     };
     let mut question = Question { rules: &rules, heaps: &heaps, known, budget, answer };
     let has_fates = heaps.len() == 1 && rules.provable().is_some() && !rules.may_split();
+    let is_tabulated = matches!(&heaps[..], [heap] if *heap <= (NEAR << 8).into()) && !rules.may_split();
     match (game.misere, game.partizan) {
         (false, false) => question.by_grundy_values()?,
         // The outcomes of single heaps repeat, even where their canonical forms grow for ever.
@@ -89,6 +93,10 @@ pub fn ask(
         }
         (false, true) => question.by_canonical_forms(u64::MAX)?,
         (true, _) if has_fates => question.by_fates()?,
+        (true, _) if is_tabulated => match question.by_fates() {
+            Err(Error::Input(_) | Error::Stopped(Stop::Memory)) => question.by_search(),
+            result => result,
+        }?,
         (true, _) => question.by_search()?,
     }
     let Answer { fates: [left, right], .. } = question.answer;
@@ -156,7 +164,12 @@ impl Question<'_> {
         let singles = if grundy.has_fast_moves() || rules.codes.is_some() {
             self.tabulate(&mut grundy, u64::MAX)?
         } else {
-            Singles::reachable_grundy_values(rules, heaps, budget)?
+            // A table may have a fault at a heap that play does not reach.
+            let is_near = heaps.iter().all(|heap| *heap <= NEAR.into());
+            match is_near.then(|| self.tabulate(&mut grundy, u64::MAX)) {
+                None | Some(Err(Error::Input(_))) => Singles::reachable_grundy_values(rules, heaps, budget),
+                Some(table) => table,
+            }?
         };
         let total = heaps.iter().fold(BigInt::ZERO, |sum, heap| sum ^ singles.value(heap));
         self.answer.fates = [if total.is_positive() { Fate::Win } else { Fate::Loss }; 2];

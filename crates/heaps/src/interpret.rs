@@ -1,10 +1,13 @@
-//! The plain interpreter, with a count of its work.
+//! Runs moves as they are written, with a count of the work.
 
 use std::ops::ControlFlow;
 
-use lastmove_rules::{Budget, Cond, Error, Expr, HeapMoves, Heaps, Move, Part, Player, Step};
+use lastmove_rules::{Budget, Cond, Error, Expr, HeapMoves, Heaps, Meter, Move, Part, Player, Step};
+use lastmove_tables::NimSums;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
+
+use crate::Options;
 
 /// The work of one pass through a move's condition and targets.
 const STEP: u64 = 300;
@@ -12,19 +15,22 @@ const STEP: u64 = 300;
 /// Runs some or all of a game's moves.
 pub(crate) struct Interpreter {
     heaps: Heaps,
+    /// Whether [`Interpreter::mark`] may use machine words, and what does it.
+    uses_words: bool,
+    sums: Option<NimSums>,
 }
 
 impl Interpreter {
     /// Runs all the moves.
     pub(crate) fn new(heaps: &Heaps) -> Self {
-        Interpreter { heaps: heaps.clone() }
+        Interpreter { heaps: heaps.clone(), uses_words: false, sums: None }
     }
 
     /// Runs no move yet.
-    pub(crate) fn idle(heaps: &Heaps) -> Self {
+    pub(crate) fn idle(heaps: &Heaps, options: &Options) -> Self {
         let mut heaps = heaps.clone();
         heaps.moves = HeapMoves::Written(Vec::new());
-        Interpreter { heaps }
+        Interpreter { heaps, uses_words: options.recognition, sums: None }
     }
 
     /// Runs this move too.
@@ -32,6 +38,7 @@ impl Interpreter {
         if let HeapMoves::Written(moves) = &mut self.heaps.moves {
             moves.push(rule);
         }
+        self.sums = None;
     }
 
     fn written(&self) -> &[Move] {
@@ -61,6 +68,19 @@ impl Interpreter {
             length.saturating_pow(growing.count() as u32).min(1 << 32)
         });
         result.map(|_| STEP * steps.max(rejected.sum()))
+    }
+
+    /// Does what [`NimSums::mark`] does, for any heap.
+    pub(crate) fn mark(&mut self, values: &[u32], marks: &mut [u32], budget: &Budget) -> Result<u64, Error> {
+        if self.uses_words && self.sums.is_none() && !self.written().is_empty() {
+            self.sums = Some(NimSums::new(self.written(), &Default::default()));
+        }
+        if let Some(work) = self.sums.as_mut().and_then(|own| own.mark(values, marks, &Meter::under(budget))) {
+            return Ok(work);
+        }
+        self.each_small(values.len(), Player::Left, budget, |heaps| {
+            marks[heaps.iter().fold(0, |sum, &heap| sum ^ values[heap]) as usize] = values.len() as u32;
+        })
     }
 
     /// Like [`Interpreter::each`], for a heap of a table.

@@ -1,6 +1,7 @@
 //! Single heaps without Grundy values: their fates where no move splits, and canonical forms.
 
-use lastmove_rules::{Budget, Error, Fate, Meter, Outcome, Player, Stop};
+use lastmove_rules::{Budget, Error, Fate, Game, Meter, Outcome, Player, Stop};
+use lastmove_tables::{Cell, Table};
 use lastmove_theorem::heaps::Terms;
 use lastmove_values::{Forms, Value};
 use num_bigint::BigInt;
@@ -8,6 +9,9 @@ use rustc_hash::FxHashMap;
 
 use crate::rules::Rules;
 use crate::search::Sequence;
+
+/// From this heap on, a table of piles is quicker than the interpreter.
+const FIRST_TABULATED: u64 = 256;
 
 /// The fate of `mover` in a number that has bit `player` set if that player wins by starting.
 pub(crate) fn fate(wins: u32, mover: Player) -> Fate {
@@ -24,17 +28,39 @@ pub(crate) struct Fates<'a> {
     rules: &'a Rules<'a>,
     wins: Vec<u32>,
     work: u64,
+    /// The heap as a pile, while its rules show no fault, and a table of that.
+    pile: Option<Game>,
+    table: Option<Table>,
 }
 
 impl<'a> Fates<'a> {
     /// Starts at heap 0.
     pub(crate) fn new(rules: &'a Rules<'a>) -> Self {
-        Fates { rules, wins: Vec::new(), work: 0 }
+        Fates { rules, wins: Vec::new(), work: 0, pile: rules.game.single_heap(), table: None }
+    }
+
+    /// The fates of heap `n` from the table, which is made twice as long when it ends.
+    fn tabulated(&mut self, n: u64, budget: &Budget) -> Result<Option<u32>, Error> {
+        let Some(pile) = self.pile.as_ref().filter(|_| n >= FIRST_TABULATED) else { return Ok(None) };
+        if self.table.as_ref().is_none_or(|table| table.max()[0] < n) {
+            self.table = match Table::compute(pile, &[2 * n], &Default::default(), budget) {
+                Err(Error::Input(_)) => self.pile.take().and(None),
+                table => Some(table?),
+            };
+            self.work += self.table.as_ref().map_or(0, Table::work);
+        }
+        let wins = |table: &Table, mover| u32::from(table.cell(&[n], mover) == Cell::Settled(Fate::Win));
+        Ok(self.table.as_ref().map(|table| wins(table, Player::Left) | wins(table, Player::Right) << 1))
     }
 }
 
 impl Sequence for Fates<'_> {
     fn step(&mut self, budget: &Budget) -> Result<(), Error> {
+        if let Some(both) = self.tabulated(self.wins.len() as u64, budget)? {
+            self.wins.push(both);
+            self.work += 20;
+            return Ok(());
+        }
         let mut both = 0;
         for &mover in self.rules.movers() {
             let (mut stuck, mut wins) = (true, false);
@@ -64,7 +90,7 @@ impl Sequence for Fates<'_> {
     }
 
     fn bytes(&self) -> u128 {
-        0
+        4 * self.wins.len() as u128
     }
 }
 

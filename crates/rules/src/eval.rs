@@ -68,6 +68,20 @@ impl Range {
 }
 
 impl Comparison {
+    /// The comparison that holds just where this one does not.
+    #[must_use]
+    pub fn negated(self) -> Comparison {
+        use Comparison::{Eq, Ge, Gt, Le, Lt, Ne};
+        [Ne, Eq, Ge, Gt, Le, Lt][self as usize]
+    }
+
+    /// The same comparison, for the sides exchanged.
+    #[must_use]
+    pub fn mirrored(self) -> Comparison {
+        use Comparison::{Eq, Ge, Gt, Le, Lt, Ne};
+        [Eq, Ne, Gt, Ge, Lt, Le][self as usize]
+    }
+
     /// Whether two numbers that are in this order pass the comparison.
     pub fn accepts(self, order: Ordering) -> bool {
         match self {

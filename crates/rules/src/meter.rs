@@ -47,7 +47,7 @@ impl<'a> Meter<'a> {
 
     /// For one call of the interpreter, most of which cost less than a look at the clock.
     #[inline]
-    pub(crate) fn under(budget: &'a Budget) -> Self {
+    pub fn under(budget: &'a Budget) -> Self {
         Meter::start(Cow::Borrowed(budget), STEPS_BETWEEN_POLLS / 4)
     }
 

@@ -76,6 +76,12 @@ impl Game {
 }
 
 impl Piles {
+    /// The same piles with other moves, where every position exists and none has ended.
+    #[must_use]
+    pub fn with_only(self, moves: Vec<Move>) -> Piles {
+        Piles { exists: Cond::Bool(true), endings: Vec::new(), moves, ..self }
+    }
+
     /// The same rules, for the solver of lists.
     pub fn as_lists(&self) -> Lists {
         let as_loop = |Binder { name, var, range }: &Binder| {

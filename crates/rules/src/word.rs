@@ -79,7 +79,7 @@ pub fn predicate(predicate: Predicate, x: i64, y: i64, work: &mut u64) -> Option
 }
 
 /// The least prime factor of `x >= 2`, given that it is at least the prime `from`.
-fn least_factor(x: u32, from: u32, work: &mut u64) -> u32 {
+pub fn least_factor(x: u32, from: u32, work: &mut u64) -> u32 {
     if x.is_multiple_of(2) {
         return 2;
     }

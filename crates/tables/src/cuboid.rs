@@ -57,6 +57,15 @@ impl Cuboid {
         Some(max)
     }
 
+    /// A box of like proportions, with about so many cells.
+    pub fn shrunk(&self, cells: u64) -> Cuboid {
+        let long = self.max.iter().filter(|&&max| max >= 4).count().max(1);
+        let scale = (cells as f64 / self.cells as f64).powf(1.0 / long as f64).min(1.0);
+        let side = |&max: &u64| (((max + 1) as f64 * scale) as u64).max(4).min(max + 1) - 1;
+        let max: Vec<u64> = self.max.iter().map(side).collect();
+        Cuboid { cells: max.iter().map(|max| max + 1).product(), max }
+    }
+
     /// The far corner.
     pub fn corner(&self) -> Vec<i64> {
         self.max.iter().map(|&max| max as i64).collect()

@@ -227,7 +227,7 @@ fn add(
     Ok(())
 }
 
-fn least_missing(values: &[u32], marks: &mut Vec<bool>) -> u32 {
+pub(crate) fn least_missing(values: &[u32], marks: &mut Vec<bool>) -> u32 {
     marks.clear();
     marks.resize(values.len(), false);
     for &value in values {

@@ -23,58 +23,70 @@ use crate::nodes::{Horizon, Nodes, Positions};
 const NO_EDGE: u32 = 0;
 
 /// What is known of a state.
+///
+/// Of the codes of some targets, none of them lost, the bits that all have are the code of the one
+/// that suits the mover best, or of an undecided one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Code {
-    Absent,
-    Win,
-    Loss,
-    Draw,
-    /// Not expanded, and not waiting to be.
-    Fresh,
-    Queued,
-    /// Expanded in full, and undecided.
-    Waiting,
-    /// Undecided, with moves that lead beyond the horizon.
-    Cut,
-}
+pub(crate) struct Code(pub u8);
 
 impl Code {
+    /// Not expanded, and not waiting to be.
+    pub const FRESH: Code = Code(0);
+    /// Expanded in full, and undecided.
+    pub const WAITING: Code = Code(1);
+    pub const DRAW: Code = Code(3);
+    pub const WIN: Code = Code(7);
+    pub const ABSENT: Code = Code(15);
+    pub const LOSS: Code = Code(16);
+    const QUEUED: Code = Code(32);
+    /// Undecided, with moves that lead beyond the horizon.
+    pub const CUT: Code = Code(64);
+
+    pub fn number(self) -> u32 {
+        self.0.into()
+    }
+
+    pub fn word(self) -> lastmove_jit::Word {
+        i64::from(self.0).into()
+    }
+
     pub fn of(fate: Fate) -> Code {
         match fate {
-            Fate::Win => Code::Win,
-            Fate::Loss => Code::Loss,
-            Fate::Draw => Code::Draw,
+            Fate::Win => Code::WIN,
+            Fate::Loss => Code::LOSS,
+            Fate::Draw => Code::DRAW,
         }
     }
 
     pub fn cell(self) -> Cell {
         match self {
-            Code::Absent => Cell::Absent,
-            Code::Win => Cell::Settled(Fate::Win),
-            Code::Loss => Cell::Settled(Fate::Loss),
-            Code::Draw => Cell::Settled(Fate::Draw),
+            Code::ABSENT => Cell::Absent,
+            Code::WIN => Cell::Settled(Fate::Win),
+            Code::LOSS => Cell::Settled(Fate::Loss),
+            Code::DRAW => Cell::Settled(Fate::Draw),
             _ => Cell::Unsettled,
         }
     }
 
     fn at_first(standing: Standing, mover: Player) -> Code {
         match standing {
-            Standing::Absent => Code::Absent,
+            Standing::Absent => Code::ABSENT,
             Standing::Ended(verdict) => Code::of(verdict.fate(mover)),
-            Standing::Open => Code::Fresh,
+            Standing::Open => Code::FRESH,
         }
     }
 
     fn is_undecided(self) -> bool {
-        matches!(self, Code::Waiting | Code::Cut)
+        matches!(self, Code::WAITING | Code::CUT)
     }
 }
 
-/// The codes of the states of a box: for each cell, one for each side. What was decided before a
-/// limit stands.
+/// The codes of the states of a box, one side after the other, of which those in `known` may be
+/// decided already. What was decided before a limit stands.
 pub(crate) fn solve_box(
     machine: &mut Machine,
     cuboid: &Cuboid,
+    known: Vec<Code>,
     meter: &Meter,
 ) -> Result<(Vec<Code>, Option<Partial>), Error> {
     let states = u128::from(cuboid.cells) * machine.sides as u128;
@@ -84,14 +96,19 @@ pub(crate) fn solve_box(
     let (states, start, mut done) = (states as usize, meter.spent(), 0);
     graph.codes.reserve_exact(states);
     cuboid.each(|_, cell| graph.add(machine, Numbers::Small(cell), meter))?;
-    graph.open = graph.codes.iter().filter(|&&code| code == Code::Fresh).count();
+    let (cells, sides) = (graph.nodes.cells, graph.sides);
+    let state = |place: usize| place % cells * sides + place / cells;
+    for (place, code) in known.into_iter().enumerate().filter(|own| own.1.cell() != Cell::Unsettled) {
+        graph.codes[state(place)] = code;
+    }
+    graph.open = graph.codes.iter().filter(|&&code| code == Code::FRESH).count();
     let expanded = cuboid.each(|index, cell| {
         if index % (1 << 16) == 0 {
             meter.budget().report("tabulating", index as u64, cuboid.cells);
         }
         for side in 0..graph.sides {
             let state = index * graph.sides + side;
-            if graph.codes[state] == Code::Fresh {
+            if graph.codes[state] == Code::FRESH {
                 graph.expand(machine, state, Numbers::Small(cell), meter)?;
             }
         }
@@ -105,9 +122,12 @@ pub(crate) fn solve_box(
         if graph.open > 0 { Ok(graph.find_draws(meter)?) } else { Ok(()) }
     });
     let partial = Partial::after(result, || cuboid.around_first(done))?;
-    graph.codes.truncate(states);
-    graph.codes.shrink_to_fit();
-    Ok((graph.codes, partial))
+    Ok((by_sides(&graph.codes[..states], sides), partial))
+}
+
+/// Codes that go cell by cell, as they go side by side.
+pub(crate) fn by_sides(codes: &[Code], sides: usize) -> Vec<Code> {
+    (0..sides).flat_map(|side| codes.iter().skip(side).step_by(sides)).copied().collect()
 }
 
 /// The states met so far, and the edges between them.
@@ -195,7 +215,7 @@ impl<'a> Graph<'a> {
         let standing = machine.standing(position, meter)?;
         for &mover in &Player::BOTH[..self.sides] {
             let code = Code::at_first(standing, mover);
-            if !self.eager && matches!(code, Code::Win | Code::Loss) {
+            if !self.eager && matches!(code, Code::WIN | Code::LOSS) {
                 self.decided.push_back(self.codes.len() as u32);
             }
             self.codes.push(code);
@@ -204,8 +224,8 @@ impl<'a> Graph<'a> {
     }
 
     fn enqueue(&mut self, state: usize) {
-        if self.codes[state] == Code::Fresh && state >= self.nodes.cells * self.sides {
-            self.codes[state] = Code::Queued;
+        if self.codes[state] == Code::FRESH && state >= self.nodes.cells * self.sides {
+            self.codes[state] = Code::QUEUED;
             self.queue.push_back(state as u32);
         }
     }
@@ -221,7 +241,7 @@ impl<'a> Graph<'a> {
             while let Some(state) = self.queue.pop_front().filter(|_| self.open > 0) {
                 let state = state as usize;
                 if self.eager && !self.sources(state).any(|s| self.codes[s].is_undecided()) {
-                    self.codes[state] = Code::Fresh;
+                    self.codes[state] = Code::FRESH;
                     continue;
                 }
                 let position = self.nodes.get(state / self.sides);
@@ -253,9 +273,9 @@ impl<'a> Graph<'a> {
         let mut note = |codes: &[Code], targets: &mut Vec<usize>, node: usize| {
             let target = node * sides + other;
             match codes[target] {
-                Code::Absent => {}
-                Code::Loss if eager => won = true,
-                Code::Win if eager => moved = true,
+                Code::ABSENT => {}
+                Code::LOSS if eager => won = true,
+                Code::WIN if eager => moved = true,
                 _ => {
                     meter.fits(held + 16 * targets.len() as u128)?;
                     targets.push(target);
@@ -290,7 +310,7 @@ impl<'a> Graph<'a> {
         }
         if won || (self.targets.is_empty() && !cut) {
             let stuck = if moved { Fate::Loss } else { machine.stuck };
-            self.decide(state, if won { Code::Win } else { Code::of(stuck) });
+            self.decide(state, if won { Code::WIN } else { Code::of(stuck) });
             return if eager { Ok(self.propagate(meter)?) } else { Ok(()) };
         }
         Ok(self.wait(state, cut, meter)?)
@@ -327,7 +347,7 @@ impl<'a> Graph<'a> {
     fn wait(&mut self, state: usize, cut: bool, meter: &Meter) -> Result<(), Stop> {
         self.make_room(meter)?;
         self.cut |= cut;
-        self.codes[state] = if cut { Code::Cut } else { Code::Waiting };
+        self.codes[state] = if cut { Code::CUT } else { Code::WAITING };
         self.counts[state] = self.targets.len() as u32 + u32::from(cut);
         for index in 0..self.targets.len() {
             let target = self.targets[index];
@@ -351,7 +371,7 @@ impl<'a> Graph<'a> {
     fn propagate(&mut self, meter: &Meter) -> Result<(), Stop> {
         while let Some(state) = self.decided.pop_front() {
             let (state, mut work) = (state as usize, 0);
-            let lost = self.codes[state] == Code::Loss;
+            let lost = self.codes[state] == Code::LOSS;
             let mut edge = self.heads.get(state).copied().unwrap_or(NO_EDGE);
             while edge != NO_EDGE {
                 let (source, next) = self.edges[edge as usize - 1];
@@ -363,7 +383,7 @@ impl<'a> Graph<'a> {
                 self.counts[source] -= 1;
                 if lost || self.counts[source] == 0 {
                     self.counts[source] = self.counts[state] + 1;
-                    self.decide(source, if lost { Code::Win } else { Code::Loss });
+                    self.decide(source, if lost { Code::WIN } else { Code::LOSS });
                 }
             }
             meter.spend(work)?;
@@ -381,14 +401,14 @@ impl<'a> Graph<'a> {
         let mut pending: Vec<(u32, u8)> = Vec::new();
         let mut counts = std::mem::take(&mut self.counts);
         for (seed, code) in self.codes.iter().enumerate() {
-            if matches!(code, Code::Fresh | Code::Queued | Code::Cut) {
+            if matches!(*code, Code::FRESH | Code::QUEUED | Code::CUT) {
                 pending.extend([(seed as u32, MAY_WIN), (seed as u32, MAY_LOSE)]);
             }
             while let Some((state, fate)) = pending.pop() {
                 may[state as usize] |= fate;
                 for source in self.sources(state as usize) {
                     meter.spend(10)?;
-                    if self.codes[source] != Code::Waiting {
+                    if self.codes[source] != Code::WAITING {
                         continue;
                     }
                     if fate == MAY_WIN {
@@ -403,8 +423,8 @@ impl<'a> Graph<'a> {
         }
         self.counts = counts;
         for (code, may) in self.codes.iter_mut().zip(may) {
-            if *code == Code::Waiting && may == 0 {
-                *code = Code::Draw;
+            if *code == Code::WAITING && may == 0 {
+                *code = Code::DRAW;
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use lastmove_rules::{Error, Fate, Game, Meter, Piles, Player, Standing, Stop, Ve
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::word::{Env, Halt, Test, Walk};
+use crate::word::{Env, Halt, Nest, Test, Walk};
 use crate::{Options, exact};
 
 /// The work of one call of the interpreter, and of each move that it finds.
@@ -105,9 +105,14 @@ pub(crate) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     pub fn new(game: &'a Game, options: &Options) -> Result<Self, Error> {
-        let piles = game.expect_piles()?;
-        let walks = piles.moves.iter().map(|rule| Walk::new(piles.names.len(), rule, options));
-        Ok(Machine {
+        Ok(Machine::of(game, game.expect_piles()?, options))
+    }
+
+    /// For other rules, played as in `game`.
+    pub fn of(game: &Game, piles: &'a Piles, options: &Options) -> Self {
+        let count = piles.names.len();
+        let walks = piles.moves.iter().map(|rule| Walk::new(count, &Nest::new(count, rule, options)));
+        Machine {
             piles,
             sides: 1 + usize::from(game.partizan),
             stuck: if game.misere { Fate::Win } else { Fate::Loss },
@@ -116,7 +121,7 @@ impl<'a> Machine<'a> {
             walks: walks.collect(),
             env: Env::at(&[]),
             scratch: Vec::new(),
-        })
+        }
     }
 
     pub fn standing(&self, position: Numbers, meter: &Meter) -> Result<Standing, Error> {

@@ -21,7 +21,11 @@ pub struct Options {
     pub sieve: bool,
     /// In the sieve, apply fixed steps to whole words of positions.
     pub vectors: bool,
-    /// Keep an index of the lines along which rays run.
+    /// Give every state of the box an entry, and sweep them in order.
+    pub dense: bool,
+    /// The work after which the rules are compiled to machine code, if ever.
+    pub compile_after: Option<u64>,
+    /// Keep an index of the lines along which rays run, and of cones.
     pub rays: bool,
     /// Use the processor's wider vector instructions, if it has them.
     pub simd: bool,
@@ -40,6 +44,8 @@ impl Default for Options {
             divisors: true,
             sieve: true,
             vectors: true,
+            dense: true,
+            compile_after: Some(1 << 20),
             rays: true,
             simd: true,
             small: 400,

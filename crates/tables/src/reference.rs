@@ -10,7 +10,7 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 use crate::cuboid::Cuboid;
-use crate::graph::Code;
+use crate::graph::{Code, by_sides};
 use crate::machine::{EXACT_COST, Numbers};
 use crate::table::Store;
 use crate::{Table, exact};
@@ -53,9 +53,9 @@ pub fn solve(game: &Game, max: &[u64], budget: &Budget) -> Result<Table, Error> 
             || position.iter().any(|pile| pile.bits() > BITS);
         meter.spend(EXACT_COST)?;
         codes.push(match piles.standing(&position, budget)? {
-            Standing::Absent => Code::Absent,
+            Standing::Absent => Code::ABSENT,
             Standing::Ended(verdict) => Code::of(verdict.fate(mover)),
-            Standing::Open if too_far => Code::Cut,
+            Standing::Open if too_far => Code::CUT,
             Standing::Open => {
                 exact::moves(piles, &position, mover, budget, &mut |step| {
                     let next = *numbers.entry(step.to.to_vec()).or_insert_with(|| {
@@ -70,7 +70,7 @@ pub fn solve(game: &Game, max: &[u64], budget: &Budget) -> Result<Table, Error> 
                 })?;
                 match targets.len() {
                     0 => Code::of(if game.misere { Fate::Win } else { Fate::Loss }),
-                    _ => Code::Waiting,
+                    _ => Code::WAITING,
                 }
             }
         });
@@ -78,7 +78,7 @@ pub fn solve(game: &Game, max: &[u64], budget: &Budget) -> Result<Table, Error> 
     }
 
     work_backwards(&mut codes, &moves, &meter)?;
-    codes.truncate(sides * cells);
+    let codes = by_sides(&codes[..sides * cells], sides);
     Ok(Table::new(game, cuboid, Store::Codes { sides, codes }, meter.spent()))
 }
 
@@ -90,26 +90,26 @@ fn work_backwards(codes: &mut [Code], moves: &[Vec<usize>], meter: &Meter) -> Re
     }
     let mut open_moves: Vec<usize> = moves.iter().map(Vec::len).collect();
     // Wins and losses spread first; only then does doubt spread from the states that were cut off.
-    for seeds in [[Code::Win, Code::Loss], [Code::Cut, Code::Cut]] {
+    for seeds in [[Code::WIN, Code::LOSS], [Code::CUT, Code::CUT]] {
         let mut pending: Vec<usize> =
             (0..codes.len()).filter(|&s| seeds.contains(&codes[s])).collect();
         while let Some(state) = pending.pop() {
             meter.spend(20 * sources[state].len() as u64)?;
             for &source in &sources[state] {
-                if codes[source] != Code::Waiting {
+                if codes[source] != Code::WAITING {
                     continue;
                 }
                 open_moves[source] -= 1;
                 codes[source] = match codes[state] {
-                    Code::Loss => Code::Win,
-                    Code::Win if open_moves[source] == 0 => Code::Loss,
-                    Code::Win => continue,
-                    _ => Code::Cut,
+                    Code::LOSS => Code::WIN,
+                    Code::WIN if open_moves[source] == 0 => Code::LOSS,
+                    Code::WIN => continue,
+                    _ => Code::CUT,
                 };
                 pending.push(source);
             }
         }
     }
-    codes.iter_mut().filter(|code| **code == Code::Waiting).for_each(|code| *code = Code::Draw);
+    codes.iter_mut().filter(|code| **code == Code::WAITING).for_each(|code| *code = Code::DRAW);
     Ok(())
 }

@@ -9,7 +9,7 @@ use lastmove_rules::{Expr, Function, Game, Kind, Move, Part, Range, Var};
 use num_traits::ToPrimitive;
 
 use crate::Options;
-use crate::word::Safety;
+use crate::word::{Safety, conjuncts};
 
 /// The most rules that one may be written out as.
 const MOST_COPIES: usize = 64;
@@ -34,12 +34,14 @@ pub(crate) fn respelt<'a>(game: &'a Game, options: &Options) -> Cow<'a, Game> {
 
 fn spellings(rule: &Move) -> Option<Vec<Move>> {
     let mut safety = Safety::new(rule.target.len());
-    let is_safe = rule.binders.iter().all(|binder| safety.bind(binder))
-        && safety.cond(&rule.guard)
-        && rule.target.iter().all(|pile| safety.integer(pile));
-    if !is_safe {
-        return None;
+    rule.binders.iter().all(|binder| safety.bind(binder)).then_some(())?;
+    for part in conjuncts(&rule.guard) {
+        if safety.cond(part) && safety.refutes(part) {
+            return Some(Vec::new());
+        }
+        safety.assume(part).then_some(())?;
     }
+    rule.target.iter().all(|pile| safety.integer(pile)).then_some(())?;
     let (mut rules, mut changed) = (vec![rule.clone()], false);
     for index in (0..rule.binders.len()).rev() {
         if let Some(values) = factor_values(rule, index)

@@ -10,7 +10,10 @@ use crate::losses::Losses;
 use crate::machine::Machine;
 use crate::respell::respelt;
 use crate::sieve::Plan;
-use crate::{Options, Partial};
+use crate::{Options, Partial, dense};
+
+/// From so many cells on, the engines are tried before one is chosen.
+const LARGE: u64 = 1 << 18;
 
 /// What a table knows of a position, with a given player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +29,7 @@ pub enum Cell {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Store {
-    /// For each cell, a code for each side.
+    /// The codes of the cells, for one side after the other.
     Codes { sides: usize, codes: Vec<Code> },
     /// The losing cells of an impartial game in which every other cell that exists is a win.
     Losses(Losses),
@@ -65,11 +68,34 @@ impl Table {
         let game = &*respelt(game, options);
         let cuboid = Cuboid::new(game.expect_piles()?.names.len(), max)?;
         let meter = options.meter(budget);
-        let plan = Plan::new(game, &cuboid, options, &meter)?;
+        let plan = Table::plan(game, &cuboid, options, &meter)?;
         Table::by(plan.as_ref(), game, cuboid, options, &meter)
     }
 
-    /// Solves a box by the sieve if there is a plan, and otherwise by the general engine.
+    /// The sieve's plan, unless the dense engine takes half of its work on a smaller box.
+    pub(crate) fn plan<'a>(
+        game: &'a Game,
+        cuboid: &Cuboid,
+        options: &'a Options,
+        meter: &Meter,
+    ) -> Result<Option<Plan<'a>>, Error> {
+        let plan = Plan::new(game, cuboid, options, meter)?;
+        let fits = meter.fits(32 * u128::from(cuboid.cells)).is_ok();
+        if !(fits && options.dense && cuboid.cells >= LARGE && plan.as_ref().is_some_and(Plan::may_be_slow)) {
+            return Ok(plan);
+        }
+        let trial = &cuboid.shrunk(LARGE.max(cuboid.cells / 16) / 8);
+        let Some(small) = Plan::new(game, trial, options, meter)? else { return Ok(plan) };
+        let start = meter.spent();
+        meter.attempt(1000 * trial.cells, || Partial::refuse(Losses::sieve(&small, trial, meter)?))?;
+        let compiled = Options { compile_after: options.compile_after.and(Some(0)), ..options.clone() };
+        let dense = meter.attempt((meter.spent() - start) / 2, || {
+            Ok(dense::fates(game, trial, &compiled, meter)?.is_some_and(|own| !own.gave_up && own.partial.is_none()))
+        })?;
+        Ok(plan.filter(|_| dense != Some(true)))
+    }
+
+    /// Solves a box by the sieve if there is a plan, and otherwise by the dense and general engines.
     pub(crate) fn by(
         plan: Option<&Plan>,
         game: &Game,
@@ -81,19 +107,28 @@ impl Table {
             let (losses, partial) = Losses::sieve(plan, &cuboid, meter)?;
             (Store::Losses(losses), partial)
         } else {
-            let mut machine = Machine::new(game, options)?;
-            let (codes, partial) = graph::solve_box(&mut machine, &cuboid, meter)?;
-            (Store::Codes { sides: machine.sides, codes }, partial)
+            let (codes, partial) = match dense::fates(game, &cuboid, options, meter)? {
+                Some(found) if !found.gave_up => (found.entries, found.partial),
+                found => {
+                    let known = found.map(|found| found.entries).unwrap_or_default();
+                    graph::solve_box(&mut Machine::new(game, options)?, &cuboid, known, meter)?
+                }
+            };
+            (Store::Codes { sides: 1 + usize::from(game.partizan), codes }, partial)
         };
         Ok((Table::new(game, cuboid, store, meter.spent()), partial))
     }
 
     pub(crate) fn new(game: &Game, cuboid: Cuboid, store: Store, work: u64) -> Table {
-        let has = |cell| match &store {
-            Store::Codes { codes, .. } => codes.iter().any(|code| code.cell() == cell),
-            Store::Losses(losses) => cell == Cell::Unsettled && losses.is_partial(),
+        // Without a branch, the passes are vectorised.
+        let has = |codes: &[Code], test: fn(u8) -> bool| codes.iter().fold(false, |has, own| has | test(own.0));
+        let (has_unsettled, has_draws) = match &store {
+            Store::Codes { codes, .. } => (
+                has(codes, |code| code.wrapping_sub(Code::DRAW.0) > Code::LOSS.0 - Code::DRAW.0),
+                has(codes, |code| code == Code::DRAW.0),
+            ),
+            Store::Losses(losses) => (losses.is_partial(), false),
         };
-        let (has_unsettled, has_draws) = (has(Cell::Unsettled), has(Cell::Settled(Fate::Draw)));
         Table { cuboid, store, work, convention: game.convention(), has_unsettled, has_draws }
     }
 
@@ -102,7 +137,8 @@ impl Table {
         let Some(index) = self.cuboid.find(position) else { return Cell::Absent };
         match &self.store {
             Store::Codes { sides, codes } => {
-                codes[index as usize * sides + (mover as usize & (sides - 1))].cell()
+                let side = mover as u64 & (*sides as u64 - 1);
+                codes[(side * self.cuboid.cells + index) as usize].cell()
             }
             Store::Losses(losses) => losses.cell(index, position),
         }
@@ -112,6 +148,13 @@ impl Table {
     pub fn outcome(&self, position: &[u64]) -> Option<Outcome> {
         let [left, right] = self.asked(position);
         outcome(left, right)
+    }
+
+    /// The codes of both sides for `count` cells from this one on, unless the table was sieved.
+    pub(crate) fn codes(&self, first: &[i64], count: usize) -> Option<[&[Code]; 2]> {
+        let Store::Codes { sides, codes } = &self.store else { return None };
+        let (first, cells) = (self.cuboid.index(first)? as usize, self.cuboid.cells as usize);
+        Some([0, sides - 1].map(|side| &codes[side * cells + first..][..count]))
     }
 
     /// The cells that the outcome rests on, with who starts and who wins endless play applied.

@@ -113,15 +113,7 @@ impl Fact {
     pub(crate) fn denied(&self) -> Option<Fact> {
         match self {
             Fact::Compare(left, how, right) => {
-                let how = match how {
-                    Eq => Ne,
-                    Ne => Eq,
-                    Lt => Ge,
-                    Ge => Lt,
-                    Le => Gt,
-                    Gt => Le,
-                };
-                Some(Fact::Compare(left.clone(), how, right.clone()))
+                Some(Fact::Compare(left.clone(), how.negated(), right.clone()))
             }
             Fact::Among(among) => (among.modulus > 0).then(|| Fact::Among(among.others())),
         }

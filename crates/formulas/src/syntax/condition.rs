@@ -120,13 +120,7 @@ impl Builder {
                 && rounded(&left) >= rounded(&right))
         {
             (left, right, constant) = (right, left, -constant);
-            relation = match relation {
-                Lt => Gt,
-                Le => Ge,
-                Gt => Lt,
-                Ge => Le,
-                Eq | Ne => relation,
-            };
+            relation = relation.mirrored();
         }
         let right = match (&right, relation, constant) {
             // An integer is at most a number exactly when it is at most its floor.

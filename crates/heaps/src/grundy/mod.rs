@@ -1,7 +1,7 @@
 //! The Grundy values of the heaps 0, 1, 2, ... of an impartial game in normal play.
 //!
 //! Each move goes to the cheapest source that its form allows, and the value of a heap is the
-//! first number that every source misses. The interpreter takes the moves that fit no other.
+//! first number that every source misses. The moves that fit no other are compiled.
 
 mod breaks;
 mod kernels;
@@ -12,13 +12,13 @@ mod takes;
 
 use std::ops::Range;
 
-use lastmove_rules::{Budget, Error, Move, Outcome, Player};
+use lastmove_rules::{Budget, Error, Move, Outcome};
 use lastmove_theorem::heaps::Terms;
 
 use self::breaks::Breaks;
 use self::sets::{Values, Windows};
 use self::splits::Splits;
-use self::takes::{Amounts, Interval};
+use self::takes::{Amounts, Interval, Stretch};
 use crate::Options;
 use crate::code::{Code, MOST_HEAPS, UNEQUAL};
 use crate::interpret::Interpreter;
@@ -40,6 +40,7 @@ pub(crate) struct Grundy {
     intervals: Vec<(Interval, Range<usize>, Move)>,
     windows: Windows,
     listed: Vec<(Amounts, Vec<u32>, Move)>,
+    stretches: Vec<(Stretch, Move)>,
     splits: Option<Splits>,
     /// The amounts and counts of the moves that leave more than two heaps.
     wide: Vec<(usize, usize)>,
@@ -74,13 +75,15 @@ impl Grundy {
         let repeating = code.repeat.iter().flat_map(|&digit| counts(digit, 2));
         let most = wide.iter().map(|&(_, heaps)| heaps).chain(repeating).max();
 
-        let (mut intervals, mut listed) = (Vec::new(), Vec::new());
-        let mut interpreter = Interpreter::idle(rules.heaps);
+        let (mut intervals, mut listed, mut stretches) = (Vec::new(), Vec::new(), Vec::new());
+        let mut interpreter = Interpreter::idle(rules.heaps, options);
         for rule in others {
             if let Some(interval) = Interval::of(&rule).filter(|_| options.recognition) {
                 intervals.push((interval, 0..0, rule));
             } else if let Some(amounts) = Amounts::of(&rule).filter(|_| options.recognition) {
                 listed.push((amounts, Vec::new(), rule));
+            } else if let Some(stretch) = Stretch::of(&rule).filter(|_| options.recognition) {
+                stretches.push((stretch, rule));
             } else {
                 interpreter.add(rule);
             }
@@ -93,7 +96,8 @@ impl Grundy {
             intervals,
             windows: Windows::default(),
             listed,
-            splits: (!splits.is_empty()).then(|| Splits::new(splits, options, budget.threads())),
+            splits: (splits.len() + stretches.len() > 0).then(|| Splits::new(splits, options, budget.threads())),
+            stretches,
             wide,
             breaks: Breaks::new(most.unwrap_or(0)),
             repeated: vec![Values::default(); code.cycle()],
@@ -108,6 +112,7 @@ impl Grundy {
         self.code != Code::new(Vec::new(), Vec::new())
             || !self.intervals.is_empty()
             || !self.listed.is_empty()
+            || !self.stretches.is_empty()
     }
 
     fn slide_windows(&mut self, n: usize, budget: &Budget) {
@@ -117,11 +122,22 @@ impl Grundy {
         }
         self.intervals.retain_mut(|(interval, window, rule)| {
             let to = interval.heaps(n, budget);
-            self.work += 500 + self.windows.slide(window, to.clone().unwrap_or(0..0), &self.values);
+            self.work += 50 + self.windows.slide(window, to.clone().unwrap_or(0..0), &self.values);
             if to.is_none() {
                 self.interpreter.add(rule.clone());
             }
             to.is_some()
+        });
+        let Some(splits) = &mut self.splits else { return };
+        splits.stretches.clear();
+        self.stretches.retain(|(stretch, rule)| {
+            let parts = stretch.parts(n, budget);
+            self.work += 50;
+            splits.stretches.push(parts.clone().unwrap_or((0, 0..0)));
+            if parts.is_none() {
+                self.interpreter.add(rule.clone());
+            }
+            parts.is_some()
         });
     }
 
@@ -148,7 +164,7 @@ impl Grundy {
         };
         self.work += mark_all(&self.amounts[..self.amounts.partition_point(|&take| take < stamp)]);
         self.listed.retain_mut(|(reader, amounts, rule)| {
-            let grown = reader.grow(n, amounts, budget).map(|()| 500 + mark_all(amounts));
+            let grown = reader.grow(n, amounts, budget).map(|()| 50 + mark_all(amounts));
             self.work += grown.unwrap_or(0);
             if grown.is_none() {
                 self.interpreter.add(rule.clone());
@@ -167,9 +183,7 @@ impl Grundy {
                 }
             }
         }
-        self.work += self.interpreter.each_small(n, Player::Left, budget, |heaps| {
-            marks[heaps.iter().fold(0, |sum, &heap| sum ^ values[heap]) as usize] = stamp;
-        })?;
+        self.work += self.interpreter.mark(values, marks, budget)?;
         Ok(())
     }
 

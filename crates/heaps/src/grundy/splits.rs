@@ -3,20 +3,26 @@
 //! The mex asks which values these moves miss. [`Sparse`] answers most of that; the rest is a
 //! scan for one value through the table and its mirror image, or a plain pass over all splits.
 
+use std::ops::Range;
+
 use lastmove_rules::{Budget, Stop};
 
 use super::kernels::Kernels;
 use super::sparse::{BLOCK, MOST_VALUES, Sparse};
 use crate::Options;
 
-/// How many values are scanned for before one plain pass is cheaper.
-const SCANS: u32 = 6;
+/// How many whole scans cost as much as one plain pass.
+const SCANS: usize = 6;
 
 /// The options by splitting of the next heap.
 pub(super) struct Splits {
     /// Each amount taken, ascending, and whether the two heaps must differ.
     takes: Vec<(usize, bool)>,
     unequal: bool,
+    /// For the moves that allow only some splits of this heap: what is left, and the sizes of one part.
+    pub(super) stretches: Vec<(usize, Range<usize>)>,
+    /// Whether a heap has had such moves, of which `sparse` knows nothing.
+    has_stretches: bool,
     kernels: Kernels,
     threads: usize,
     /// Whether to scan and to use `sparse`; false once a value needs more than 16 bits.
@@ -26,7 +32,8 @@ pub(super) struct Splits {
     /// `forward` backwards, flush with the end.
     mirror: Vec<u16>,
     sparse: Option<Sparse>,
-    scans: u32,
+    /// The splits that scans may still go through for this heap.
+    scans: usize,
     /// `marks[v]` is `marked` if `v` is an option of heap `marked`.
     marks: Vec<u32>,
     marked: usize,
@@ -40,6 +47,8 @@ impl Splits {
         Splits {
             unequal: takes.iter().any(|&(_, unequal)| unequal),
             takes,
+            stretches: Vec::new(),
+            has_stretches: false,
             kernels: Kernels::choose(options.vector),
             threads,
             fast: options.sparse,
@@ -62,8 +71,9 @@ impl Splits {
 
     /// Turns to the heap after the last one pushed.
     pub(super) fn begin(&mut self) {
-        self.scans = 0;
-        let ready = self.forward.len() == 2 * BLOCK + self.takes[self.takes.len() - 1].0;
+        self.has_stretches |= !self.stretches.is_empty();
+        let last = self.takes.last().filter(|_| !self.has_stretches);
+        let ready = last.is_some_and(|last| self.forward.len() == 2 * BLOCK + last.0);
         // With more takes than this, one block would be too long between two looks at the clock.
         if ready && self.fast && (self.largest as usize) < MOST_VALUES && self.takes.len() <= 16 {
             let takes = self.takes.iter().map(|&(take, _)| take).collect();
@@ -72,6 +82,9 @@ impl Splits {
         if let Some(sparse) = &mut self.sparse {
             sparse.begin(&self.forward);
             self.work += sparse.cost() as u64;
+        } else {
+            let all = totals(&self.takes, &self.stretches, self.forward.len());
+            self.scans = SCANS * all.map(|own| own.1.len()).sum::<usize>();
         }
     }
 
@@ -91,26 +104,26 @@ impl Splits {
                     return Ok(next);
                 }
             }
-        } else if !self.fast || self.scans == SCANS {
+        } else if !self.fast || self.scans == 0 {
             if self.marked != n {
                 self.mark(values, budget)?;
             }
             let is_missing = |&v: &usize| self.marks.get(v) != Some(&(n as u32));
             return Ok((value..).find(is_missing).unwrap_or(value));
         }
-        self.scans += 1;
         Ok(value + usize::from(self.scan(n, value, budget)?))
     }
 
     fn scan(&mut self, n: usize, value: usize, budget: &Budget) -> Result<bool, Stop> {
         let Ok(value) = u16::try_from(value) else { return Ok(false) };
-        for (i, (total, half)) in totals(&self.takes, n).enumerate() {
+        for (i, (total, sizes)) in totals(&self.takes, &self.stretches, n).enumerate() {
             if i % 16 == 15 {
                 budget.check()?;
             }
-            let larger = &self.mirror[self.mirror.len() - total..][..half];
-            let found = self.kernels.scan(&self.forward[1..=half], larger, value);
-            self.work += 8 + found.unwrap_or(half) as u64 / 16;
+            let others = &self.mirror[self.mirror.len() - 1 + sizes.start - total..][..sizes.len()];
+            let found = self.kernels.scan(&self.forward[sizes], others, value);
+            self.work += 8 + found.unwrap_or(others.len()) as u64 / 16;
+            self.scans = self.scans.saturating_sub(128 + found.unwrap_or(others.len()));
             if found.is_some() {
                 return Ok(true);
             }
@@ -121,14 +134,15 @@ impl Splits {
     fn mark(&mut self, values: &[u32], budget: &Budget) -> Result<(), Stop> {
         self.marked = values.len();
         self.marks.resize((self.largest as usize + 1).next_power_of_two(), 0);
-        for (i, (total, half)) in totals(&self.takes, values.len()).enumerate() {
+        for (i, (total, sizes)) in totals(&self.takes, &self.stretches, values.len()).enumerate() {
             if i % 16 == 15 {
                 budget.check()?;
             }
-            for (a, b) in values[1..=half].iter().zip(values[..total].iter().rev()) {
-                self.marks[(a ^ b) as usize] = self.marked as u32;
+            let (marks, stamp, others) = (&mut self.marks[..], self.marked as u32, &values[..=total - sizes.start]);
+            self.work += sizes.len() as u64;
+            for (a, b) in values[sizes].iter().zip(others.iter().rev()) {
+                marks[(a ^ b) as usize] = stamp;
             }
-            self.work += half as u64;
         }
         Ok(())
     }
@@ -156,8 +170,13 @@ impl Splits {
     }
 }
 
-/// For each take that heap `n` allows: what is left, and the most that the smaller heap gets.
-fn totals(takes: &[(usize, bool)], n: usize) -> impl Iterator<Item = (usize, usize)> {
+/// For each move that heap `n` allows: what is left, and the sizes that one part may have.
+fn totals<'a>(
+    takes: &'a [(usize, bool)],
+    stretches: &'a [(usize, Range<usize>)],
+    n: usize,
+) -> impl Iterator<Item = (usize, Range<usize>)> + 'a {
     let allowed = takes.iter().take_while(move |&&(take, _)| take + 2 <= n);
-    allowed.map(move |&(take, unequal)| (n - take, (n - take - usize::from(unequal)) / 2))
+    let halves = allowed.map(move |&(take, unequal)| (n - take, 1..(n - take - usize::from(unequal)) / 2 + 1));
+    halves.chain(stretches.iter().cloned())
 }

@@ -12,7 +12,7 @@ use crate::cuboid::{Cuboid, PILES, advance};
 use crate::depth::{ABSENT, ON_STACK, grundy_values};
 use crate::machine::Machine;
 use crate::respell::respelt;
-use crate::{Options, Partial};
+use crate::{Options, Partial, dense};
 
 /// The Grundy values of the positions with each pile `i` in `0..=max[i]`.
 #[derive(Clone, Debug)]
@@ -45,7 +45,7 @@ impl GrundyTable {
         let (meter, bytes) = (options.meter(budget), 4 * u128::from(cuboid.cells));
         let (values, partial) = match Rays::new(game, &cuboid, options, bytes, &meter)? {
             Some(rays) => rays.table(&meter)?,
-            None => grundy_values(&mut Machine::new(game, options)?, &cuboid, &meter)?,
+            None => by_moves(game, &cuboid, options, &meter)?,
         };
         Ok((GrundyTable { cuboid, values }, partial))
     }
@@ -134,8 +134,7 @@ pub fn count_grundy(
             counts.add_row(&mut query, first, values, meter)
         })?;
     } else if !query.is_empty() {
-        let machine = &mut Machine::new(game, options)?;
-        let values = Partial::refuse(grundy_values(machine, &cuboid, &meter)?)?;
+        let values = Partial::refuse(by_moves(game, &cuboid, options, &meter)?)?;
         let (high, axis) = (cuboid.corner(), max.len() - 1);
         let mut first = vec![0; max.len()];
         for row in values.chunks(max[axis] as usize + 1) {
@@ -146,6 +145,19 @@ pub fn count_grundy(
     }
     counts.sum = query.total();
     Ok(counts)
+}
+
+/// The values of a box, from all the moves of each cell.
+fn by_moves(
+    game: &Game,
+    cuboid: &Cuboid,
+    options: &Options,
+    meter: &Meter,
+) -> Result<(Vec<u32>, Option<Partial>), Error> {
+    match dense::grundy_values(game, cuboid, options, meter)?.filter(|found| !found.gave_up) {
+        Some(found) => Ok((found.entries, found.partial)),
+        None => grundy_values(&mut Machine::new(game, options)?, cuboid, meter),
+    }
 }
 
 /// The rules, if they are of the kind that has Grundy values.

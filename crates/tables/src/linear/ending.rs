@@ -9,7 +9,7 @@ use lastmove_rules::{Expr, Move, Piles};
 use super::form::VARS;
 use super::layout::weighted_sums;
 use super::{Context, Form, Piece, Solver, Upper, pieces};
-use crate::word::Safety;
+use crate::word::{Safety, conjuncts};
 
 /// Whether a rank was found, within the allowance of `solver`.
 pub(crate) fn play_ends(piles: &Piles, solver: &mut Solver) -> Option<()> {
@@ -60,6 +60,9 @@ pub(crate) fn moves_by(rule: &Move, pile: usize, sign: i64, least: i64) -> bool 
     let mut safety = Safety::new(rule.target.len());
     for binder in &rule.binders {
         safety.bind(binder);
+    }
+    for part in conjuncts(&rule.guard) {
+        safety.assume(part);
     }
     let (before, after) = (&Expr::Var(pile), &rule.target[pile]);
     let (high, low) = if sign > 0 { (after, before) } else { (before, after) };

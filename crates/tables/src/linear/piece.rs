@@ -30,6 +30,25 @@ pub(crate) struct Shift {
     pub step: Option<Vec<i64>>,
 }
 
+/// Moves that are the same everywhere: the source is the target plus one of `starts`, plus any
+/// natural multiples of `steps`.
+#[derive(Clone, Debug)]
+pub(crate) struct Cone {
+    pub starts: Vec<Vec<i64>>,
+    pub steps: Vec<Vec<i64>>,
+}
+
+impl Cone {
+    /// Whether steps from any position come to an end, and none follows one to a negative pile.
+    pub fn is_closed(&self) -> bool {
+        let is_alone = |pile: usize| self.steps.len() == 1 && self.starts.iter().all(|own| own[pile] <= 0);
+        self.steps.iter().all(|step| {
+            step.iter().any(|&taken| taken > 0)
+                && step.iter().enumerate().all(|(pile, &taken)| taken >= 0 || is_alone(pile))
+        })
+    }
+}
+
 /// The roles of the variables after [`Piece::arrange`].
 #[derive(Clone, Copy)]
 pub(crate) struct Roles {
@@ -186,21 +205,34 @@ impl Piece {
         Some(())
     }
 
-    /// The shift that an arranged and simplified piece is, if it is one.
-    pub fn shift(&self, roles: Roles) -> Option<Shift> {
-        let onto = (0..self.piles).all(|i| self.target()[i].0[i] == 1);
-        let last = roles.fixed;
-        let (row, step) = match (self.rows(), roles.all - last) {
-            _ if !onto || roles.hidden > last => return None,
-            ([], 0) => (Form::default(), None),
-            ([row], 1) if row.0[last] == 1 => {
-                (*row, Some(self.source().iter().map(|form| form.0[last]).collect::<Vec<_>>()))
-            }
+    /// The cone that an arranged and simplified piece is, if it is one.
+    pub fn cone(&self, roles: Roles) -> Option<Cone> {
+        let (free, onto) = (roles.fixed..roles.all, (0..self.piles).all(|i| self.target()[i].0[i] == 1));
+        (onto && roles.hidden == roles.fixed).then_some(())?;
+        // Each free variable has a row of its own, which counts the uses of its step.
+        let is_own = |row: &Form, var| free.clone().all(|other| row.0[other] == i64::from(other == var));
+        let counts = free.clone().map(|var| self.rows().iter().find(|row| is_own(row, var)));
+        let counts: Vec<&Form> = counts.collect::<Option<_>>()?;
+        let step = |var: usize| self.source().iter().map(|form| form.0[var]).collect();
+        let steps: Vec<Vec<i64>> = free.clone().map(step).collect();
+        let start = self.source().iter().zip(self.target()).enumerate().map(|(i, (from, to))| {
+            let mut uses = steps.iter().zip(&counts);
+            uses.try_fold(from.plus(-1, to)?, |rest, (step, count)| rest.plus(-step[i], count))?.as_number()
+        });
+        let start: Vec<i64> = start.collect::<Option<_>>()?;
+        let some_step = counts.iter().try_fold(Form::number(-1)?, |sum, count| sum.plus(1, count))?;
+        let onwards = |step: &Vec<i64>| start.iter().zip(step).map(|(x, y)| x + y).collect();
+        let starts = match self.rows().len() - counts.len() {
+            0 => vec![start.clone()],
+            1 if !steps.is_empty() && self.rows().contains(&some_step) => steps.iter().map(onwards).collect(),
             _ => return None,
         };
-        let start = self.source().iter().zip(self.target()).enumerate().map(|(i, (from, to))| {
-            from.plus(-step.as_ref().map_or(0, |step| step[i]), &row)?.plus(-1, to)?.as_number()
-        });
-        Some(Shift { start: start.collect::<Option<_>>()?, step })
+        Some(Cone { starts, steps })
+    }
+
+    /// The same, if the cone has one start and at most one step.
+    pub fn shift(&self, roles: Roles) -> Option<Shift> {
+        let Cone { mut starts, mut steps } = self.cone(roles)?;
+        (starts.len() == 1 && steps.len() <= 1).then(|| Shift { start: starts.remove(0), step: steps.pop() })
     }
 }

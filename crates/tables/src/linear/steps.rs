@@ -5,66 +5,9 @@
 //! enters its own target once, by addition, and if each condition that reads a pile only becomes
 //! easier as piles grow: it is then enough to try it at the least position that has the amount.
 
-use lastmove_rules::{Comparison, Cond, Expr, Function, Meter, Move, Range, Stop};
+use lastmove_rules::{Comparison, Cond, Expr, Meter, Move, Range, Stop};
 
-use crate::word::{Env, Safety, Term, Test, conjuncts};
-
-/// How a number changes as some variables grow.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Trend {
-    Flat,
-    Up,
-    Down,
-    Unknown,
-}
-
-impl Trend {
-    fn reversed(self) -> Trend {
-        match self {
-            Trend::Up => Trend::Down,
-            Trend::Down => Trend::Up,
-            same => same,
-        }
-    }
-
-    fn and(self, other: Trend) -> Trend {
-        match (self, other) {
-            (Trend::Flat, trend) | (trend, Trend::Flat) => trend,
-            _ if self == other => self,
-            _ => Trend::Unknown,
-        }
-    }
-
-    fn never_falls(self) -> bool {
-        matches!(self, Trend::Flat | Trend::Up)
-    }
-}
-
-/// The trend of `expr` in the variables of the bit set `vars`.
-fn trend(expr: &Expr, vars: u32, safety: &mut Safety) -> Trend {
-    let mut of = |x: &Expr| trend(x, vars, safety);
-    match expr {
-        Expr::Var(var) if vars >> var & 1 == 1 => Trend::Up,
-        Expr::Neg(x) => of(x).reversed(),
-        Expr::Add(x, y) => of(x).and(of(y)),
-        Expr::Sub(x, y) => of(x).and(of(y).reversed()),
-        Expr::Call(
-            Function::Min | Function::Max | Function::Floor | Function::Ceil | Function::Sqrt,
-            args,
-        ) => args.iter().fold(Trend::Flat, |all, arg| all.and(of(arg))),
-        _ if Term::new(expr).reads() & vars == 0 => Trend::Flat,
-        Expr::Mul(x, y) | Expr::Div(x, y) | Expr::Pow(x, y) => {
-            let both = of(x).and(of(y));
-            let plain = matches!(expr, Expr::Mul(..)) || matches!(**y, Expr::Int(_));
-            if plain && safety.at_least(x, 0) && safety.at_least(y, 0) {
-                both
-            } else {
-                Trend::Unknown
-            }
-        }
-        _ => Trend::Unknown,
-    }
-}
+use crate::word::{Env, Safety, Term, Test, Trend, conjuncts, trend};
 
 /// A move of one variable whose amounts do not depend on the position.
 pub(crate) struct Steps {

@@ -18,7 +18,8 @@ pub(crate) use self::sweep::Found;
 use crate::Options;
 use crate::cuboid::Cuboid;
 use crate::linear::{self, Context, Form, Layout, Piece, Preimage, Shift, Solver, Steps, Upper};
-use crate::word::Safety;
+use crate::machine::Standings;
+use crate::word::{Cuts, Safety};
 
 /// The cells of a row that are settled before the longest steps along it are applied.
 const BLOCK: i64 = 1 << 15;
@@ -134,6 +135,13 @@ impl<'a> Plan<'a> {
     /// The forms in the piles that order the cells, lexicographically.
     pub fn coordinates(&self) -> &[Form] {
         &self.layout.coordinates
+    }
+
+    /// Whether some of its work goes cell by cell, or its rows are too short for whole words.
+    pub fn may_be_slow(&self) -> bool {
+        let is_cut = |piles| !Cuts::new(Standings::new(piles).tests(), &self.layout.direction()).is_linear();
+        let may_be_stuck = self.game.misere && self.sure.is_empty();
+        !self.runs.is_empty() || self.width() < 128 || may_be_stuck || self.game.piles().is_some_and(is_cut)
     }
 
     pub fn fills_box(&self) -> bool {

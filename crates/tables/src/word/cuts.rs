@@ -40,6 +40,11 @@ impl Cuts {
         Cuts::new(tests, &(1..=piles).map(|pile| i64::from(pile == piles)).collect::<Vec<_>>())
     }
 
+    /// Whether stretches can be longer than one position.
+    pub fn is_linear(&self) -> bool {
+        self.sums.is_some()
+    }
+
     /// Visits each stretch of the `length` positions from `position` on: its first position, its
     /// offset, and the offset after its last.
     pub fn each<E>(

@@ -3,8 +3,10 @@
 //! An engine may skip or reorder only those. The test is an abstract interpretation that keeps,
 //! for each number, whether it is an integer and a lower bound. It errs towards "may fail".
 
-use lastmove_rules::{Binder, Cond, Expr, Function, Range};
+use lastmove_rules::{Binder, Comparison, Cond, Expr, Function, Predicate, Range};
 use num_traits::ToPrimitive;
+
+use super::nest::divisibility;
 
 /// What is known of a number that is sure to have a value.
 #[derive(Clone, Copy)]
@@ -20,14 +22,19 @@ impl Known {
 }
 
 /// What is known of the variables in scope.
+#[derive(Clone)]
 pub(crate) struct Safety {
     least: Vec<Option<i64>>,
+    /// Divisors, each with a number that it divides.
+    divisors: Vec<(Expr, Expr)>,
+    /// Lower bounds on numbers that are no variables.
+    bounds: Vec<(Expr, i64)>,
 }
 
 impl Safety {
     /// A scope that holds the piles.
     pub fn new(piles: usize) -> Safety {
-        Safety { least: vec![Some(0); piles] }
+        Safety { least: vec![Some(0); piles], divisors: Vec::new(), bounds: Vec::new() }
     }
 
     /// Brings a variable into scope, and tells whether its range is safe.
@@ -42,6 +49,45 @@ impl Safety {
         self.least.resize(binder.var, None);
         self.least.push(least.flatten());
         least.is_some()
+    }
+
+    /// Whether `cond` always has a value. From here on it is taken to hold.
+    pub fn assume(&mut self, cond: &Cond) -> bool {
+        let is_safe = self.cond(cond);
+        match (cond, divisibility(cond)) {
+            (_, Some((divisor, whole))) => self.divisors.push((divisor.clone(), whole.clone())),
+            (Cond::Test(Predicate::Even, given), _) => self.divisors.push((2.into(), given[0].clone())),
+            (Cond::Compare(how, x, y), _) => {
+                self.raise(x, *how, y);
+                self.raise(y, how.mirrored(), x);
+            }
+            _ => {}
+        }
+        is_safe
+    }
+
+    /// Raises the bound of an integer `x`, given that it stands so to `y`.
+    fn raise(&mut self, x: &Expr, how: Comparison, y: &Expr) -> Option<()> {
+        let (own, bound) = (self.number(x).filter(|own| own.integer)?, self.number(y)?.least?);
+        let gap = match how {
+            Comparison::Eq | Comparison::Ge => 0,
+            Comparison::Gt => 1,
+            Comparison::Ne if matches!(y, Expr::Int(_)) && own.least == Some(bound) => 1,
+            _ => return None,
+        };
+        let least = bound.checked_add(gap).filter(|&least| !own.at_least(least))?;
+        match x {
+            Expr::Var(var) => self.least[*var] = Some(least),
+            _ if self.bounds.len() < 32 => self.bounds.push((x.clone(), least)),
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// Whether a safe condition is sure to fail.
+    pub fn refutes(&mut self, cond: &Cond) -> bool {
+        let Cond::Compare(Comparison::Ge, x, y) = cond else { return false };
+        y.linear().plus(-1, x.linear()).is_some_and(|gap| self.at_least(&gap.to_expr(), 1))
     }
 
     /// Whether `expr` always is an integer.
@@ -79,6 +125,12 @@ impl Safety {
     }
 
     fn number(&mut self, expr: &Expr) -> Option<Known> {
+        let known = self.by_form(expr)?;
+        let assumed = self.bounds.iter().filter(|own| own.0 == *expr).map(|own| own.1).max();
+        Some(Known { least: known.least.max(assumed), ..known })
+    }
+
+    fn by_form(&mut self, expr: &Expr) -> Option<Known> {
         let known = |integer, least| Some(Known { integer, least });
         match expr {
             // A long constant could take a product past the limit on digits.
@@ -109,10 +161,17 @@ impl Safety {
                     Expr::Mul(..) => {
                         known(integer, both.filter(|_| natural).map(|(a, b)| a.saturating_mul(b)))
                     }
-                    Expr::Div(..) if nonzero => known(false, natural.then_some(0)),
+                    Expr::Div(..) if nonzero => {
+                        let divides = self.divisors.iter().any(|own| own.0 == **y && own.1 == **x);
+                        known(divides, natural.then_some(0))
+                    }
                     Expr::Mod(..) if nonzero => known(integer, Some(0)),
                     Expr::Pow(..) if constant.is_some_and(|power| (0..=8).contains(&power)) => {
                         known(integer, a.least.filter(|_| natural).map(|least| least.min(1)))
+                    }
+                    // Only the limit on digits could stop it, and that is no fault of the rules.
+                    Expr::Pow(..) if matches!(**x, Expr::Int(_)) && integer && natural => {
+                        known(true, a.least.map(|least| least.min(1)))
                     }
                     _ => None,
                 }

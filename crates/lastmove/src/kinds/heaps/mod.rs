@@ -23,7 +23,7 @@ use crate::engine::{Cells, Engine, Question, foreign, outcome_of};
 use crate::error::refuse;
 use crate::present::rules;
 use crate::{
-    Answer, Basis, Check, Claim, Counts, Error, Game, Kind, Method, Move, Picture, Position,
+    Answer, Basis, Check, Claim, Count, Counts, Error, Game, Kind, Method, Move, Picture, Position,
     Solution, Verdict, gate,
 };
 
@@ -169,6 +169,12 @@ impl Engine for HeapEngine {
         budget: &Budget,
     ) -> Result<Arc<dyn Cells>, Error> {
         let (rules, max) = (game.rules(), extent.words()?.1[0]);
+        if !grundy
+            && !engine::has_code(rules, budget)?
+            && let Some(table) = self.by_pile(game, |pile| pile.engine().table(pile, extent, false, budget))?
+        {
+            return Ok(table);
+        }
         Ok(match grundy {
             false => cells(engine::outcomes(rules, max, budget)?),
             true => cells(engine::grundy_values(rules, max, &Default::default(), budget)?),
@@ -178,7 +184,15 @@ impl Engine for HeapEngine {
     fn count(&self, counter: &Counter<'_>, budget: &Budget) -> Result<Counts, Error> {
         let Counter { game, question, extent, .. } = counter;
         let is_plain = counter.filter.is_none() && counter.sum.is_none();
+        let is_periodic = is_plain && engine::has_code(game.rules(), budget)?;
         let compute = |slice: &Budget| {
+            let tabulate = |pile: &Game| pile.count(&Count { method: Method::Table, ..(*question).clone() }, slice);
+            if !question.grundy
+                && (question.method == Method::Table || question.method == Method::Auto && !is_periodic)
+                && let Some(counts) = self.by_pile(game, tabulate)?
+            {
+                return Ok(counts);
+            }
             if !is_plain {
                 return counter.one_by_one(slice);
             }
@@ -192,7 +206,6 @@ impl Engine for HeapEngine {
                 ..Counts::new(found.outcomes, None, self.admit(game, found.proof, budget)?)
             })
         };
-        let is_periodic = is_plain && engine::has_code(game.rules(), budget)?;
         let deduce = |pile: &Game| pile.count(question, budget);
         match question.method {
             _ if is_periodic || question.grundy => compute(budget),
@@ -247,6 +260,15 @@ impl HeapEngine {
 
     fn pile(&self, game: &Game) -> Option<&Game> {
         self.pile.get_or_init(|| game.rules().single_heap().map(Game::of)).as_ref()
+    }
+
+    /// What the engine of piles finds for a single heap. A fault of the rules is left for the
+    /// engine of heaps to word.
+    fn by_pile<T>(&self, game: &Game, job: impl FnOnce(&Game) -> Result<T, Error>) -> Result<Option<T>, Error> {
+        match self.pile(game).map(job) {
+            Some(Err(Error::Input(_))) => Ok(None),
+            found => found.transpose(),
+        }
     }
 
     /// The solution of the pile, if the prover finds a proof.
