@@ -59,7 +59,7 @@ static long clock_faces(long) {
         int a = i / side, b = i % side;
         if (a * b % 11 == 1) return;
         visit((a + b + 1) % side * side + b);
-        visit(a * side + (3 * b + a) % side);
+        visit(a * side + (3 * b + a + 1) % side);
         if (a && b) visit(i - side - 1);
     });
     return count(fate.begin(), fate.end(), LOSS);

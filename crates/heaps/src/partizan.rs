@@ -43,7 +43,9 @@ impl<'a> Fates<'a> {
     fn tabulated(&mut self, n: u64, budget: &Budget) -> Result<Option<u32>, Error> {
         let Some(pile) = self.pile.as_ref().filter(|_| n >= FIRST_TABULATED) else { return Ok(None) };
         if self.table.as_ref().is_none_or(|table| table.max()[0] < n) {
-            self.table = match Table::compute(pile, &[2 * n], &Default::default(), budget) {
+            // Under a cap, the work is the same in every run.
+            let repeatable = lastmove_tables::Options::default().with_work(u64::MAX / 2);
+            self.table = match Table::compute(pile, &[2 * n], &repeatable, budget) {
                 Err(Error::Input(_)) => self.pile.take().and(None),
                 table => Some(table?),
             };

@@ -58,7 +58,7 @@ impl Code {
         let mut flags = settings::builder();
         for (name, value) in [
             ("opt_level", "speed"),
-            ("enable_verifier", "false"),
+            ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
             ("enable_probestack", "true"),
             ("probestack_strategy", "inline"),
         ] {
@@ -76,7 +76,7 @@ impl Code {
         let mut builder = FunctionBuilder::new(&mut context.func, room);
         let mut translator = Translator {
             helper: builder.import_signature(helper),
-            registers: (0..registers).map(|_| builder.declare_var(I64)).collect(),
+            registers: vec![Register::Unset; registers as usize],
             blocks: vec![None; labels],
             is_open: true,
             is_cold: false,
@@ -86,6 +86,7 @@ impl Code {
         translator.builder.finalize(module.target_config());
         let function = module.declare_anonymous_function(&context.func.signature).ok()?;
         module.define_function(function, &mut context).ok()?;
+        if let Ok(p) = std::env::var("DUMP") { std::fs::write(format!("{p}{}.bin", ops.len()), context.compiled_code().unwrap().code_buffer()).unwrap(); } // DEBUG
         module.finalize_definitions().ok()?;
         code.entry = module.get_finalized_function(function).expose_provenance();
         Some(code)
@@ -117,10 +118,18 @@ fn condition(how: Comparison) -> IntCC {
     }
 }
 
+/// Only a register that is written twice needs the front end to put it in SSA form.
+#[derive(Clone, Copy)]
+enum Register {
+    Unset,
+    Once(Option<Value>),
+    Often(Variable),
+}
+
 struct Translator<'a> {
     builder: FunctionBuilder<'a>,
     helper: SigRef,
-    registers: Vec<Variable>,
+    registers: Vec<Register>,
     /// The block of each label that something jumps to.
     blocks: Vec<Option<Block>>,
     /// Whether the current block has yet to end, and whether it is seldom reached.
@@ -133,22 +142,44 @@ impl Translator<'_> {
         for label in ops.iter().filter_map(Op::target) {
             self.blocks[label.0 as usize].get_or_insert_with(|| self.builder.create_block());
         }
+        for register in ops.iter().filter_map(Op::result) {
+            let own = &mut self.registers[register as usize];
+            *own = match *own {
+                Register::Unset => Register::Once(None),
+                Register::Once(_) => Register::Often(self.builder.declare_var(I64)),
+                often => often,
+            };
+        }
+        let mut last_jumps = vec![0; self.blocks.len()];
+        for (place, op) in ops.iter().enumerate() {
+            op.target().into_iter().for_each(|label| last_jumps[label.0 as usize] = place);
+        }
         let entry = self.builder.create_block();
         self.builder.append_block_params_for_function_params(entry);
         self.builder.switch_to_block(entry);
-        self.builder.def_var(self.registers[0], self.builder.block_params(entry)[0]);
-        for op in ops {
-            if let Some((register, value)) = self.op(*op) {
-                self.builder.def_var(self.registers[register as usize], value);
+        self.builder.seal_block(entry);
+        self.registers[0] = Register::Once(Some(self.builder.block_params(entry)[0]));
+        for (place, op) in ops.iter().enumerate() {
+            if let Some((register, value)) = op.result().zip(self.op(*op)) {
+                match &mut self.registers[register as usize] {
+                    Register::Often(variable) => self.builder.def_var(*variable, value),
+                    own => *own = Register::Once(Some(value)),
+                }
+            }
+            if let Op::Place(label, _) = *op
+                && let Some(block) = self.blocks[label.0 as usize].filter(|_| last_jumps[label.0 as usize] < place)
+            {
+                self.builder.seal_block(block);
             }
         }
         self.builder.seal_all_blocks();
     }
 
     fn word(&mut self, word: Word) -> Value {
-        match word.constant() {
-            Some(value) => self.builder.ins().iconst(I64, value),
-            None => self.builder.use_var(self.registers[word.register as usize]),
+        match (word.constant(), self.registers[word.register as usize]) {
+            (None, Register::Once(Some(value))) => value,
+            (None, Register::Often(variable)) => self.builder.use_var(variable),
+            _ => self.builder.ins().iconst(I64, word.low),
         }
     }
 
@@ -180,11 +211,11 @@ impl Translator<'_> {
     }
 
     /// Translates an instruction, and gives the value that it writes.
-    fn op(&mut self, op: Op) -> Option<(u32, Value)> {
+    fn op(&mut self, op: Op) -> Option<Value> {
         match op {
-            Op::Unary(to, how, x) => return Some((to, self.unary(how, x))),
-            Op::Binary(to, how, x, y) => return Some((to, self.binary(how, x, y))),
-            Op::Checked(to, how, x, y, label) => {
+            Op::Unary(_, how, x) => return Some(self.unary(how, x)),
+            Op::Binary(_, how, x, y) => return Some(self.binary(how, x, y)),
+            Op::Checked(_, how, x, y, label) => {
                 let (x, y) = (self.word(x), self.word(y));
                 let (value, overflows) = match how {
                     Binary::Add => self.builder.ins().sadd_overflow(x, y),
@@ -192,13 +223,13 @@ impl Translator<'_> {
                     _ => self.builder.ins().smul_overflow(x, y),
                 };
                 self.branch(overflows, label);
-                return Some((to, value));
+                return Some(value);
             }
-            Op::Compare(to, how, x, y) => {
+            Op::Compare(_, how, x, y) => {
                 let flag = self.compare(condition(how), x, y);
-                return Some((to, self.builder.ins().uextend(I64, flag)));
+                return Some(self.builder.ins().uextend(I64, flag));
             }
-            Op::Load(to, width, address) => {
+            Op::Load(_, width, address) => {
                 let (address, flags) = (self.word(address), MemFlagsData::trusted());
                 let value = match width {
                     Width::Byte => self.builder.ins().uload8(I64, flags, address, 0),
@@ -206,7 +237,7 @@ impl Translator<'_> {
                     Width::Half => self.builder.ins().uload32(flags, address, 0),
                     Width::Full => self.builder.ins().load(I64, flags, address, 0),
                 };
-                return Some((to, value));
+                return Some(value);
             }
             Op::Store(width, address, value) => {
                 let (address, value, flags) = (self.word(address), self.word(value), MemFlagsData::trusted());
@@ -217,22 +248,22 @@ impl Translator<'_> {
                     Width::Full => self.builder.ins().store(flags, value, address, 0),
                 };
             }
-            Op::Scratch(to, words) => {
+            Op::Scratch(_, words) => {
                 let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * words, 3);
                 let slot = self.builder.create_sized_stack_slot(slot);
-                return Some((to, self.builder.ins().stack_addr(I64, slot, 0)));
+                return Some(self.builder.ins().stack_addr(I64, slot, 0));
             }
-            Op::Call(to, helper, given) => {
+            Op::Call(_, helper, given) => {
                 let (helper, given) = (self.word((helper as i64).into()), given.map(|own| self.word(own)));
                 let call = self.builder.ins().call_indirect(self.helper, helper, &given);
-                return Some((to, self.builder.inst_results(call)[0]));
+                return Some(self.builder.inst_results(call)[0]);
             }
             Op::Branch(how, x, y, label) => {
                 let flag = self.compare(condition(how), x, y);
                 self.branch(flag, label);
             }
-            Op::Outside(x, most, label) => {
-                let flag = self.compare(IntCC::UnsignedGreaterThan, x, most);
+            Op::Outside(x, end, label) => {
+                let flag = self.compare(IntCC::UnsignedGreaterThanOrEqual, x, end);
                 self.branch(flag, label);
             }
             Op::Jump(label) => drop(self.jump(label)),

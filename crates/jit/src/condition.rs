@@ -65,10 +65,12 @@ impl Emitter {
                 emitter.demand(if holds { yes } else { no }, truth, otherwise);
             }),
             (Cond::Exists(binder, body), false) | (Cond::Forall(binder, body), true) => {
+                let prepays = std::mem::take(&mut self.prepays);
                 self.each_value(&binder.range, &mut |emitter, value| {
                     emitter.bind(binder.var, value);
                     emitter.demand(body, truth, otherwise);
                 });
+                self.prepays = prepays;
             }
             (Cond::Over(is_all, over, body), _) if *is_all == truth => {
                 self.each_settled(&over.list, &mut |emitter, value| {

@@ -38,6 +38,8 @@ pub struct Emitter {
     pub slots: Vec<Value>,
     /// Each pass through a loop takes a unit of it.
     pub fuel: Variable,
+    /// Whether loops run to their ends, so that they may take their fuel at the start.
+    pub prepays: bool,
     /// The numbers up to which a table of prime factors pays.
     pub sieved: i64,
     ops: Vec<Op>,
@@ -58,6 +60,7 @@ impl Default for Emitter {
             exact: Label(0),
             slots: Vec::new(),
             fuel: Variable(0.into()),
+            prepays: false,
             sieved: 1 << 16,
             ops: Vec::new(),
             registers: 1,
@@ -254,12 +257,20 @@ impl Emitter {
     /// Goes to a label unless `x` is from `low` to `high`. Gives `x` with those bounds.
     pub fn confine(&mut self, x: Word, (low, high): (i64, i64), label: Label) -> Word {
         if low == 0 && x.low < 0 && (0..x.high).contains(&high) {
-            self.push(Op::Outside(x, high.into(), label));
+            self.unless_below(x, (high + 1).into(), label);
         } else {
             self.branch(x, Comparison::Lt, low, label);
             self.branch(x, Comparison::Gt, high, label);
         }
         x.within(low, high)
+    }
+
+    /// Goes to a label unless `x` is a natural number below `end`, which is one too.
+    pub fn unless_below(&mut self, x: Word, end: Word, label: Label) {
+        match x.low {
+            0.. => self.branch(x, Comparison::Ge, end, label),
+            _ => self.push(Op::Outside(x, end, label)),
+        }
     }
 
     /// Takes fuel, and goes to [`Emitter::exact`] if it has run out.
@@ -283,12 +294,16 @@ impl Emitter {
         let high = self.confine(high, (i64::MIN, FAR), self.exact);
         let is_short = i128::from(high.high) - i128::from(low.low) < SHORT_LOOP;
         let counter = self.variable(if step > 0 { low } else { high });
+        if self.prepays {
+            let gap = self.subtract(low, high);
+            self.increase(self.fuel, gap);
+        }
         self.spend(1);
         self.place(head);
-        if is_short {
-            self.increase(self.fuel, -1);
-        } else {
-            self.spend(1);
+        match (self.prepays, is_short) {
+            (true, _) => {}
+            (_, true) => self.increase(self.fuel, -1),
+            _ => self.spend(1),
         }
         let value = self.get(counter).within(low.low, high.high);
         self.scope(|emitter| body(emitter, value, pass));

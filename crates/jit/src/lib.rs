@@ -16,6 +16,7 @@ mod functions;
 mod lists;
 mod number;
 mod op;
+mod pages;
 mod runtime;
 
 #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), path = "absent.rs")]
@@ -25,4 +26,5 @@ pub use backend::{Code, IS_AVAILABLE};
 pub use emitter::{Emitter, Pass, Variable};
 pub use lists::{ROOM, Span, Value};
 pub use op::{Label, Width, Word};
+pub use pages::{prefer_large_pages, prefetch};
 pub use runtime::Helper;

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use lastmove_rules::Comparison::{Eq, Ge, Gt, Lt, Ne};
+use lastmove_rules::Comparison::{Eq, Ge, Gt, Ne};
 use lastmove_rules::{Expr, Function, ListFunction as F};
 
 use crate::{Emitter, Variable, Width, Word, runtime};
@@ -117,8 +117,7 @@ impl Emitter {
 
     /// A place of a list, counted from 0. Any other number goes to the interpreter.
     pub fn index(&mut self, span: Span, index: Word) -> Word {
-        self.branch(index, Lt, 0, self.exact);
-        self.branch(index, Ge, span.length, self.exact);
+        self.unless_below(index, span.length, self.exact);
         index.within(0, span.length.high)
     }
 

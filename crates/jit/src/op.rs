@@ -103,7 +103,7 @@ pub(crate) enum Op {
     Scratch(u32, u32),
     Call(u32, usize, [Word; 4]),
     Branch(Comparison, Word, Word, Label),
-    /// Jumps if the first is negative, or above the second, which is not.
+    /// Jumps if the first is negative, or not below the second, which is natural.
     Outside(Word, Word, Label),
     Jump(Label),
     /// With whether it is seldom reached.
@@ -112,6 +112,21 @@ pub(crate) enum Op {
 }
 
 impl Op {
+    /// The register that it writes.
+    #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(dead_code))]
+    pub fn result(&self) -> Option<u32> {
+        match *self {
+            Op::Unary(to, ..)
+            | Op::Binary(to, ..)
+            | Op::Checked(to, ..)
+            | Op::Compare(to, ..)
+            | Op::Load(to, ..)
+            | Op::Scratch(to, _)
+            | Op::Call(to, ..) => Some(to),
+            _ => None,
+        }
+    }
+
     /// The label that it may jump to.
     pub fn target(&self) -> Option<Label> {
         match *self {

@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 use lastmove_rules::{Collection, Item, Shape, least_rotation};
 use num_traits::ToPrimitive;
 
+use crate::layout::Layout;
+
 /// A box: the positions whose lists and numbers are no larger than this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -42,22 +44,14 @@ impl Alphabet<'_> {
         self.base.saturating_pow(self.shape.arity.unwrap_or(1) as u32)
     }
 
-    fn element(&self, index: u64) -> Item {
-        let number = |digit: u64| match &self.members {
-            Some(all) => all[digit as usize].into(),
-            None => (self.low + digit as i64).into(),
-        };
-        let digit = |place: usize| index / self.base.saturating_pow(place as u32) % self.base;
-        match self.shape.arity {
-            Some(arity) => Item::Tuple((0..arity).rev().map(digit).map(number).collect()),
-            None => Item::Number(number(index)),
-        }
-    }
-
-    fn item(&self, indices: &[u64]) -> Item {
-        match self.shape.collection {
-            Some(_) => Item::List(indices.iter().map(|&index| self.element(index)).collect()),
-            None => self.element(indices[0]),
+    /// Appends the words of the part that has these elements.
+    fn write(&self, indices: &[u64], words: &mut Vec<i64>) {
+        let number = |digit: u64| self.members.as_ref().map_or(self.low + digit as i64, |all| all[digit as usize]);
+        words.extend(self.shape.collection.map(|_| indices.len() as i64));
+        let Some(arity) = self.shape.arity else { return words.extend(indices.iter().map(|&own| number(own))) };
+        for index in indices {
+            let digit = |place: usize| index / self.base.saturating_pow(place as u32) % self.base;
+            words.extend((0..arity).rev().map(digit).map(number));
         }
     }
 
@@ -75,7 +69,7 @@ impl Alphabet<'_> {
     fn each(
         &self,
         length: usize,
-        visit: &mut dyn FnMut(Item) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(&[u64]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let collection = self.shape.collection;
         let gap = u64::from(collection == Some(Collection::Set));
@@ -92,7 +86,7 @@ impl Alphabet<'_> {
                 back.iter().chain(front).eq(&indices)
             };
             if collection != Some(Collection::Ring) || is_least() {
-                visit(self.item(&indices))?;
+                visit(&indices)?;
             }
             let Some(place) = (0..length).rfind(|&place| has_room(place, indices[place] + 1))
             else {
@@ -117,24 +111,34 @@ pub fn each_in_box(
     limits: Limits,
     visit: &mut dyn FnMut(&[Item]) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
+    let layout = Layout::new(shapes);
+    each_in_words(shapes, limits, &mut |words| visit(&layout.items(words)))
+}
+
+/// The same, as words.
+pub(crate) fn each_in_words(
+    shapes: &[Shape],
+    limits: Limits,
+    visit: &mut dyn FnMut(&[i64]) -> ControlFlow<()>,
+) -> ControlFlow<()> {
     fn extend(
-        shapes: &[Shape],
+        alphabets: &[Alphabet],
         limits: Limits,
-        chosen: &mut Vec<Item>,
-        visit: &mut dyn FnMut(&[Item]) -> ControlFlow<()>,
+        words: &mut Vec<i64>,
+        visit: &mut dyn FnMut(&[i64]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Some(shape) = shapes.get(chosen.len()) else { return visit(chosen) };
-        let alphabet = Alphabet::of(shape, limits);
+        let [alphabet, others @ ..] = alphabets else { return visit(words) };
+        let before = words.len();
         alphabet.lengths(limits).try_for_each(|length| {
-            alphabet.each(length, &mut |item| {
-                chosen.push(item);
-                let flow = extend(shapes, limits, chosen, visit);
-                chosen.pop();
-                flow
+            alphabet.each(length, &mut |indices| {
+                words.truncate(before);
+                alphabet.write(indices, words);
+                extend(others, limits, words, visit)
             })
         })
     }
-    extend(shapes, limits, &mut Vec::new(), visit)
+    let alphabets: Vec<Alphabet> = shapes.iter().map(|shape| Alphabet::of(shape, limits)).collect();
+    extend(&alphabets, limits, &mut Vec::new(), visit)
 }
 
 /// How many positions a box has before `where`. Rings are counted roughly, and never too high.
@@ -178,7 +182,9 @@ pub fn sample(shapes: &[Shape], limits: Limits, random: &mut fastrand::Rng) -> O
                 _ => random.u64(..size),
             });
         }
-        let mut item = alphabet.item(&indices);
+        let mut words = Vec::new();
+        alphabet.write(&indices, &mut words);
+        let mut item = Layout::new(std::slice::from_ref(shape)).items(&words).pop()?;
         shape.arrange(&mut item);
         if let (Item::List(elements), Some(Collection::Set)) = (&mut item, shape.collection) {
             elements.dedup();

@@ -1,11 +1,16 @@
-//! The game's graph: on machine words where they do, and by the plain interpreter elsewhere.
+//! The game's graph: by compiled code or on machine words where they do, and by the plain interpreter elsewhere.
 
 use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
 
-use lastmove_rules::{Budget, Error, Lists, Player, Standing, Verdict};
+use lastmove_rules::{Budget, Cond, Error, Lists, Player, Standing, Verdict};
 
+use crate::compiled::Compiled;
 use crate::layout::{LARGE, Layout, spans};
 use crate::machine::Machine;
+
+/// So many positions take the machine on words as long as compiling the rules does.
+const WARM_UP: u32 = 3000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
@@ -14,6 +19,11 @@ pub(crate) struct Graph {
     /// The rows and rings that may be turned round without a change of fate.
     reversible: Vec<usize>,
     machine: Machine,
+    /// The positions that are still to be expanded before the rules are compiled, if they ever are.
+    pub warm_up: Option<u32>,
+    compiled: Arc<[OnceLock<Option<Compiled>>; 2]>,
+    /// Room for a mirror image.
+    least: Vec<i64>,
 }
 
 impl Graph {
@@ -22,10 +32,13 @@ impl Graph {
             |&part: &usize| rules.shapes[part].collection.is_some_and(|own| own.is_ordered());
         let parts = (0..rules.shapes.len()).filter(is_ordered);
         Graph {
-            rules: rules.clone(),
+            rules: rules.without_twins(),
             layout: Layout::new(&rules.shapes),
             reversible: parts.filter(|&part| rules.is_reversible(part)).collect(),
             machine: Machine::default(),
+            warm_up: Some(WARM_UP),
+            compiled: Arc::default(),
+            least: Vec::new(),
         }
     }
 
@@ -38,9 +51,19 @@ impl Graph {
     }
 
     /// The one of its mirror images that stands for a position.
-    pub fn representative(&self, words: &[i64]) -> Vec<i64> {
-        let mut least = Vec::new();
-        represent(&self.layout, &self.reversible, words, &mut least).to_vec()
+    pub fn representative(&mut self, words: &[i64]) -> Vec<i64> {
+        represent(&self.layout, &self.reversible, words, &mut self.least).to_vec()
+    }
+
+    /// Whether a position that is within the parts' ranges passes `where`.
+    pub fn exists(&mut self, words: &[i64]) -> Result<bool, Error> {
+        if self.rules.exists == Cond::Bool(true) {
+            return Ok(true);
+        }
+        match self.machine.enter(&self.layout.parts, words).and_then(|()| self.machine.holds(&self.rules.exists)) {
+            Some(exists) => Ok(exists),
+            None => Ok(self.rules.standing(&self.layout.items(words), self.budget())? != Standing::Absent),
+        }
     }
 
     /// The verdict, if the game is over. If it is not, `visit` sees the representative of each
@@ -51,11 +74,18 @@ impl Graph {
         mover: Player,
         mut visit: impl FnMut(&Layout, &[i64]) -> bool,
     ) -> Result<Option<Verdict>, Error> {
-        let Graph { rules, layout, reversible, machine } = self;
-        let mut least = Vec::new();
+        let Graph { rules, layout, reversible, machine, warm_up, compiled, least } = self;
         let mut visit = |layout: &Layout, to: &[i64]| {
-            visit(layout, represent(layout, reversible, to, &mut least))
+            visit(layout, represent(layout, reversible, to, least))
         };
+        *warm_up = warm_up.map(|left| left.saturating_sub(1));
+        if *warm_up == Some(0)
+            && let Some(code) = compiled[mover as usize].get_or_init(|| Compiled::new(rules, &layout.parts, mover))
+            && let Some((verdict, work)) = code.expand(words, &mut |to| visit(layout, to))
+            && machine.spend(work).is_some()
+        {
+            return Ok(verdict);
+        }
         let mut in_words = || {
             machine.enter(&layout.parts, words)?;
             for ending in &rules.endings {

@@ -23,7 +23,7 @@ pub(crate) struct Part {
     pub is_heaps: bool,
     low: i64,
     high: i64,
-    members: Option<Vec<i64>>,
+    pub members: Option<Vec<i64>>,
 }
 
 impl Part {
@@ -39,6 +39,28 @@ impl Part {
             high: shape.high.as_ref().map_or(i64::MAX, word),
             members: shape.members.as_ref().map(|all| all.iter().map(word).collect()),
         }
+    }
+
+    /// The members of an element, if it is a tuple.
+    pub fn arity(&self) -> Option<usize> {
+        self.is_tuple.then_some(self.width)
+    }
+
+    /// The ends of its range, for the numbers that are smaller than `limit`.
+    pub fn bounds(&self, limit: i64) -> (i64, i64) {
+        (self.low.max(1 - limit), self.high.min(limit - 1))
+    }
+
+    /// Drops the repeats of sorted elements, and gives the words that are left.
+    pub fn merge(&self, elements: &mut [i64]) -> usize {
+        let mut kept = 0;
+        for from in (0..elements.len()).step_by(self.width) {
+            if kept == 0 || elements[kept - self.width..kept] != elements[from..from + self.width] {
+                elements.copy_within(from..from + self.width, kept);
+                kept += self.width;
+            }
+        }
+        kept
     }
 
     pub fn allows(&self, number: i64) -> bool {
@@ -151,28 +173,47 @@ impl Layout {
     }
 }
 
-/// Appends the words to `key`, seven bits to a byte.
+/// Appends the words to `key`: a byte that tells their width and whether they have signs, the words
+/// in that many bits each, and a closing 1 bit.
+#[inline]
 pub(crate) fn pack(words: &[i64], key: &mut Vec<u8>) {
-    for &word in words {
-        let mut rest = ((word << 1) ^ (word >> 63)) as u64;
-        while rest >= 0x80 {
-            key.push(rest as u8 | 0x80);
-            rest >>= 7;
+    let is_signed = words.iter().fold(0, |all, word| all | word) < 0;
+    let natural = |&word: &i64| if is_signed { (word << 1) ^ (word >> 63) } else { word } as u64;
+    let width = words.iter().map(natural).fold(1, |all, own| all | own).ilog2() + 1;
+    let (mut bits, mut used) = (u128::from(width << 1 | u32::from(is_signed)), 8);
+    for word in words {
+        bits |= u128::from(natural(word)) << used;
+        used += width;
+        if used >= 64 {
+            key.extend_from_slice(&(bits as u64).to_le_bytes());
+            (bits, used) = (bits >> 64, used - 64);
         }
-        key.push(rest as u8);
     }
+    key.extend_from_slice(&(bits as u64 | 1 << used).to_le_bytes());
+    key.truncate(key.len() - 7 + used as usize / 8);
+}
+
+/// The bytes that [`pack`] would append, as a number, if they are at most eight.
+#[inline]
+pub(crate) fn packed(words: &[i64]) -> Option<u64> {
+    let width = (words.iter().fold(1, |all, word| all | word) as u64).ilog2() + 1;
+    (width as usize * words.len() < 56).then_some(())?;
+    Some(words.iter().rfold(1, |bits, &word| bits << width | word as u64) << 8 | u64::from(width << 1))
 }
 
 /// Makes `words` what was packed in `key`.
 pub(crate) fn unpack(key: &[u8], words: &mut Vec<i64>) {
     words.clear();
-    let (mut bits, mut shift) = (0u64, 0);
-    for &byte in key {
-        bits |= u64::from(byte & 0x7f) << shift;
-        shift += 7;
-        if byte < 0x80 {
-            words.push((bits >> 1) as i64 ^ -((bits & 1) as i64));
-            (bits, shift) = (0, 0);
+    let [head, bytes @ ..] = key else { return };
+    let (width, is_signed) = (u32::from(head >> 1), head & 1 == 1);
+    let (mut bits, mut held) = (0u128, 0);
+    for (place, &byte) in bytes.iter().enumerate() {
+        bits |= u128::from(byte) << held;
+        held += if place + 1 == bytes.len() { byte.ilog2() } else { 8 };
+        while held >= width {
+            let own = bits as u64 & u64::MAX >> (64 - width);
+            words.push(if is_signed { (own >> 1) as i64 ^ -((own & 1) as i64) } else { own as i64 });
+            (bits, held) = (bits >> width, held - width);
         }
     }
 }

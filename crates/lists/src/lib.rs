@@ -4,6 +4,7 @@
 //! components, a search of bit sets, and a search of packed positions that copes with cycles.
 
 mod boxes;
+mod compiled;
 mod examples;
 mod graph;
 mod layout;

@@ -8,8 +8,14 @@
 use lastmove_rules::{Error, Fate, Player, Verdict};
 
 use crate::graph::Graph;
-use crate::layout::{pack, unpack};
-use crate::table::{Keys, Table};
+use crate::layout::{pack, packed, unpack};
+use crate::table::{Keys, Slot, Table};
+
+/// An option is looked up so many steps late, when its slot has come from memory.
+const LAG: usize = 4;
+
+/// The slots of the last options, and their keys if those are long.
+pub(crate) type Recent = [(Slot, Vec<u8>); LAG];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum State {
@@ -33,7 +39,7 @@ struct Open {
 }
 
 /// A node on the path.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Frame {
     /// Its place among the open nodes.
     place: usize,
@@ -47,7 +53,7 @@ struct Frame {
 }
 
 /// The state of one pass.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 struct Pass {
     horizon: f64,
     path: Vec<Frame>,
@@ -59,6 +65,8 @@ struct Pass {
     untried: Vec<(f64, usize)>,
     words: Vec<i64>,
     key: Vec<u8>,
+    recent: Recent,
+    option: Vec<i64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -72,6 +80,8 @@ pub(crate) struct Search {
     given_draws: Option<Player>,
     rank: u32,
     pass: u32,
+    /// The lists of the last pass, which are empty, if they are small enough to keep.
+    spare: Option<Box<Pass>>,
 }
 
 impl Search {
@@ -88,30 +98,96 @@ impl Search {
         self.table.entries.len()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.table.bytes()
+    }
+
+    fn side(&self, mover: Player) -> u8 {
+        if self.has_sides { mover as u8 } else { 0 }
+    }
+
     fn write_key(&self, words: &[i64], mover: Player, key: &mut Vec<u8>) {
         key.clear();
-        key.push(if self.has_sides { mover as u8 } else { 0 });
+        key.push(self.side(mover));
         pack(words, key);
     }
 
     /// The fate of a representative. Endless play is a draw.
     pub fn fate(&mut self, graph: &mut Graph, words: &[i64], mover: Player) -> Result<Fate, Error> {
-        let mut key = Vec::new();
-        self.write_key(words, mover, &mut key);
-        let mut horizon = 4.0 * graph.layout.weight(words) + 64.0;
+        let mut pass = self.spare.take().unwrap_or_default();
         let mut growth = 2.0;
+        pass.horizon = 4.0 * graph.layout.weight(words) + 64.0;
+        self.write_key(words, mover, &mut pass.key);
+        let root = self.table.find(&pass.key).map_or_else(|| self.table.insert(&pass.key, State::Unsettled(0)), Ok)?;
         loop {
-            if let Some(State::Settled(fate, _)) = self.state(&key) {
+            if let State::Settled(fate, _) = self.table.entries[root] {
+                self.spare = Some(pass).filter(|pass| pass.options.bytes() < 1 << 20);
                 return Ok(fate);
             }
             self.pass += 1;
-            let mut pass = Pass { horizon, ..Pass::default() };
-            if let Err(error) = self.run(graph, &mut pass, &key) {
+            self.write_key(words, mover, &mut pass.key);
+            if let Err(error) = self.run(graph, &mut pass, root) {
                 pass.open.iter().for_each(|open| self.leave(open.node));
                 return Err(error);
             }
-            (horizon, growth) = (horizon * growth, growth * 1.5);
+            (pass.horizon, growth) = (pass.horizon * growth, growth * 1.5);
         }
+    }
+
+    /// Shows `visit` the key and the state of each option, until it gives true. Gives the verdict
+    /// instead if the game is over.
+    #[inline]
+    fn each_option(
+        &self,
+        graph: &mut Graph,
+        (words, mover): (&[i64], Player),
+        recent: &mut Recent,
+        mut visit: impl FnMut(&[u8], Option<State>) -> bool,
+    ) -> Result<Option<Verdict>, Error> {
+        let mut show = |(slot, key): &(Slot, Vec<u8>)| {
+            let state = self.table.find_by(*slot, key).map(|node| self.table.entries[node]);
+            visit(slot.key(&mut [0; 16]).unwrap_or(key), state)
+        };
+        let (mut count, mut is_enough) = (0, false);
+        let verdict = graph.expand(words, mover, |_, to| {
+            let own = &mut recent[count % LAG];
+            is_enough = is_enough || count >= LAG && show(own);
+            own.0 = packed(to).map_or_else(
+                || {
+                    self.write_key(to, mover.other(), &mut own.1);
+                    Slot::of(&own.1)
+                },
+                |bits| Slot::of_number(self.side(mover.other()), bits),
+            );
+            count += 1;
+            self.table.prefetch(own.0);
+            is_enough
+        });
+        // A fault beyond a move that is enough does not count.
+        let mut last = (count.saturating_sub(LAG)..count).map(|place| &recent[place % LAG]);
+        if is_enough || last.any(show) { Ok(None) } else { verdict }
+    }
+
+    /// The fate of a representative, if it follows at once from what is known.
+    pub fn foresee(&self, graph: &mut Graph, state: (&[i64], Player), recent: &mut Recent) -> Option<Fate> {
+        let (mut has_move, mut wins, mut is_open) = (false, false, false);
+        let verdict = self.each_option(graph, state, recent, |_, state| {
+            wins = matches!(state, Some(State::Settled(Fate::Loss, _)));
+            (has_move, is_open) = (true, is_open || !matches!(state, Some(State::Settled(Fate::Win, _))));
+            wins
+        });
+        verdict.ok()?.is_none().then_some(())?;
+        if wins || !has_move && self.misere { Some(Fate::Win) } else { (!is_open).then_some(Fate::Loss) }
+    }
+
+    /// Records what [`Search::foresee`] has given.
+    pub fn learn(&mut self, words: &[i64], mover: Player, fate: Fate, key: &mut Vec<u8>) -> Result<(), Error> {
+        self.write_key(words, mover, key);
+        if self.table.find(key).is_none() {
+            self.rank += 1;
+            self.table.insert(key, State::Settled(fate, self.rank))?;
+        }
+        Ok(())
     }
 
     /// The rank of a representative, if it is known to have this fate.
@@ -139,9 +215,8 @@ impl Search {
         }
     }
 
-    fn run(&mut self, graph: &mut Graph, pass: &mut Pass, root: &[u8]) -> Result<(), Error> {
-        pass.key = root.to_vec();
-        self.enter(graph, pass, self.table.find(root))?;
+    fn run(&mut self, graph: &mut Graph, pass: &mut Pass, root: usize) -> Result<(), Error> {
+        self.enter(graph, pass, Some(root))?;
         while let Some(frame) = pass.path.last() {
             let is_open = matches!(self.table.entries[pass.open[frame.place].node], State::Open(_));
             if !is_open || pass.untried.len() == frame.untried {
@@ -186,15 +261,14 @@ impl Search {
         unpack(&pass.key[1..], &mut pass.words);
         let (mut has_move, mut wins) = (false, false);
         let room = (graph.budget().memory() as usize).saturating_sub(self.table.bytes());
-        let verdict = graph.expand(&pass.words, mover, |layout, to| {
+        let verdict = self.each_option(graph, (&pass.words, mover), &mut pass.recent, |key, state| {
             has_move = true;
-            self.write_key(to, mover.other(), &mut pass.key);
-            match self.state(&pass.key) {
+            match state {
                 Some(State::Settled(Fate::Win, _)) => {}
                 Some(State::Settled(Fate::Loss, _)) => wins = true,
                 _ => {
-                    pass.untried.push((layout.weight(to), pass.options.len()));
-                    pass.options.push(&pass.key);
+                    pass.untried.push((0.0, pass.options.len()));
+                    pass.options.push(key);
                 }
             }
             wins || pass.options.bytes() > room
@@ -209,7 +283,13 @@ impl Search {
             }
             (Some(verdict), _) => self.settle(node, verdict.fate(mover)),
             _ if wins || !has_move && self.misere => self.settle(node, Fate::Win),
-            _ => pass.untried[untried..].sort_unstable_by(|x, y| y.0.total_cmp(&x.0)),
+            _ => {
+                for (weight, option) in &mut pass.untried[untried..] {
+                    unpack(&pass.options.get(*option)[1..], &mut pass.option);
+                    *weight = graph.layout.weight(&pass.option);
+                }
+                pass.untried[untried..].sort_unstable_by(|x, y| y.0.total_cmp(&x.0));
+            }
         }
         Ok(())
     }

@@ -8,11 +8,8 @@ use crate::machine::{EXACT_COST, Machine, Numbers};
 use crate::respell::respelt;
 use crate::sieve::Plan;
 use crate::word::{Cuts, Env, Term, Test};
-use crate::graph::Code;
+use crate::tally::count_table;
 use crate::{Options, Partial, Table, exact};
-
-/// The cells that are counted together.
-const BLOCK: usize = 1 << 13;
 
 /// How many positions have each outcome.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,65 +58,6 @@ pub fn count(
     }
     counts.sum = query.total();
     Ok(counts)
-}
-
-/// Counts the cells of a table, a stretch of a row at a time.
-fn count_table(table: &Table, query: &mut Query, counts: &mut Counts, meter: &Meter) -> Result<(), Error> {
-    let (low, high, axis) = (query.low.clone(), query.high.clone(), query.low.len() - 1);
-    let mut cuts = Cuts::along_last_pile(query.filter.iter().map(|own| &own.1), axis + 1);
-    let (mut cell, position) = (low.clone(), &mut [0; PILES][..=axis]);
-    loop {
-        cell[axis] = low[axis];
-        cuts.each(&mut cell, high[axis] - low[axis] + 1, |first, from, to| {
-            let Some([left, right]) = table.codes(first, (to - from) as usize) else { return Ok(()) };
-            position.iter_mut().zip(first).for_each(|(pile, &value)| *pile = value as u64);
-            // The filter is never tried where no position exists.
-            let Some(start) = left.iter().position(|&code| code != Code::ABSENT) else { return Ok(()) };
-            position[axis] += start as u64;
-            if !query.admits(position, meter)? {
-                return Ok(());
-            }
-            for (offset, left) in (start..).step_by(BLOCK).zip(left[start..].chunks(BLOCK)) {
-                meter.spend(10 + left.len() / 4)?;
-                let (right, mut rest) = (&right[offset..][..left.len()], left.len());
-                // Each pair of codes is counted at its first cell, in one pass.
-                let mut seen = Vec::new();
-                for (at, pair) in left.iter().copied().zip(right.iter().copied()).enumerate() {
-                    if seen.contains(&pair) {
-                        continue;
-                    }
-                    seen.push(pair);
-                    let count = occurrences(&left[at..], &right[at..], pair);
-                    position[axis] = first[axis] as u64 + (offset + at) as u64;
-                    let outcome = table.outcome(position);
-                    if pair.0 != Code::ABSENT {
-                        *outcome.map_or(&mut counts.unsettled, |o| &mut counts.outcomes[o as usize]) += count as u64;
-                    }
-                    let is_added = outcome == Some(Outcome::P) && query.sum.is_some();
-                    for at in (at..left.len()).take_while(|_| is_added).filter(|&at| (left[at], right[at]) == pair) {
-                        position[axis] = first[axis] as u64 + (offset + at) as u64;
-                        query.add(position, meter)?;
-                    }
-                    rest -= count;
-                    if rest == 0 {
-                        break;
-                    }
-                }
-            }
-            Ok::<(), Error>(())
-        })?;
-        if !advance(&mut cell[..axis], &low, &high) {
-            return Ok(());
-        }
-    }
-}
-
-/// How many cells have this pair of codes. Sums of bytes are vectorised well.
-fn occurrences(left: &[Code], right: &[Code], (own, other): (Code, Code)) -> usize {
-    let count = |(left, right): (&[Code], &[Code])| {
-        left.iter().zip(right).map(|(&x, &y)| u8::from((x == own) & (y == other))).sum::<u8>() as usize
-    };
-    left.chunks(224).zip(right.chunks(224)).map(count).sum()
 }
 
 /// Counts and adds up the losing positions as the sieve finds them.
@@ -174,8 +112,8 @@ fn count_cells(plan: &Plan, query: &Query, options: &Options, meter: &Meter) -> 
 pub(crate) struct Query<'a> {
     pub low: Vec<i64>,
     pub high: Vec<i64>,
-    filter: Option<(&'a Cond, Test)>,
-    sum: Option<(&'a Expr, Term)>,
+    pub filter: Option<(&'a Cond, Test)>,
+    pub sum: Option<(&'a Expr, Term)>,
     small_total: i128,
     big_total: BigInt,
 }

@@ -1,7 +1,7 @@
 //! The moves of one heap, on machine words, for the engine of heaps.
 
 use lastmove_jit::{Code, Emitter, Width};
-use lastmove_rules::Comparison::Ge;
+use lastmove_rules::Comparison::Lt;
 use lastmove_rules::{Expr, Meter, Move};
 
 use crate::Options;
@@ -53,7 +53,7 @@ impl NimSums {
     pub fn mark(&mut self, values: &[u32], marks: &mut [u32], meter: &Meter) -> Option<u64> {
         let (n, mask) = (values.len(), marks.len().checked_sub(1)?);
         if self.warm_up == Some(0) && n > self.compiled.1 {
-            let most = n.saturating_mul(16).max(1 << 16);
+            let most = n.saturating_mul(3).max(1 << 14);
             self.compiled = (self.compile(most.try_into().ok()?), most);
         }
         if let Some(code) = self.compiled.0.as_ref().filter(|_| n > 0) {
@@ -79,20 +79,24 @@ impl NimSums {
         let mut emitter = Emitter::default();
         let [n, values, marks, mask] = [0, 1, 2, 3].map(|i| emitter.load(emitter.argument(), i, Width::Full));
         let n = n.within(1, most);
-        emitter.sieved = most;
+        (emitter.sieved, emitter.prepays) = (most, true);
         emitter.set(emitter.fuel, FUEL);
         emitter.bind(0, n);
         for (nest, _) in &self.rules {
             nest.write(&mut emitter, false, &mut |emitter, skip| {
                 let heaps: Vec<_> = nest.target.iter().map(|heap| emitter.int(heap)).collect();
-                let heaps: Vec<_> = heaps.iter().map(|&heap| emitter.confine(heap, (0, i64::MAX), skip)).collect();
-                let sum = heaps.into_iter().fold(0.into(), |sum, heap| {
-                    emitter.branch(heap, Ge, n, emitter.exact);
+                let rare = emitter.label();
+                let sum = heaps.iter().fold(0.into(), |sum, &heap| {
+                    emitter.unless_below(heap, n, rare);
                     let value = emitter.load(values, heap, Width::Half);
                     emitter.xor(sum, value)
                 });
                 let place = emitter.and(sum, mask);
                 emitter.store(marks, place, Width::Half, n);
+                emitter.jump(skip);
+                emitter.place_cold(rare);
+                heaps.iter().for_each(|&heap| emitter.branch(heap, Lt, 0, skip));
+                emitter.jump(emitter.exact);
             });
         }
         let fuel = emitter.get(emitter.fuel);

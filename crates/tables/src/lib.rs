@@ -21,6 +21,7 @@ mod respell;
 mod sieve;
 mod simd;
 mod table;
+mod tally;
 mod word;
 
 pub use ask::{Answer, WinningMove, ask};

@@ -38,7 +38,7 @@ pub(crate) enum Store {
 /// The fates of the positions with each pile `i` in `0..=max[i]`.
 #[derive(Clone, Debug)]
 pub struct Table {
-    cuboid: Cuboid,
+    pub(crate) cuboid: Cuboid,
     store: Store,
     work: u64,
     convention: Convention,
@@ -84,7 +84,7 @@ impl Table {
         if !(fits && options.dense && cuboid.cells >= LARGE && plan.as_ref().is_some_and(Plan::may_be_slow)) {
             return Ok(plan);
         }
-        let trial = &cuboid.shrunk(LARGE.max(cuboid.cells / 16) / 8);
+        let trial = &cuboid.shrunk((LARGE / 16).max(cuboid.cells / 512));
         let Some(small) = Plan::new(game, trial, options, meter)? else { return Ok(plan) };
         let start = meter.spent();
         meter.attempt(1000 * trial.cells, || Partial::refuse(Losses::sieve(&small, trial, meter)?))?;
@@ -150,11 +150,11 @@ impl Table {
         outcome(left, right)
     }
 
-    /// The codes of both sides for `count` cells from this one on, unless the table was sieved.
-    pub(crate) fn codes(&self, first: &[i64], count: usize) -> Option<[&[Code]; 2]> {
+    /// The codes of both sides, unless the table was sieved.
+    pub(crate) fn codes(&self) -> Option<[&[Code]; 2]> {
         let Store::Codes { sides, codes } = &self.store else { return None };
-        let (first, cells) = (self.cuboid.index(first)? as usize, self.cuboid.cells as usize);
-        Some([0, sides - 1].map(|side| &codes[side * cells + first..][..count]))
+        let cells = self.cuboid.cells as usize;
+        Some([0, sides - 1].map(|side| &codes[side * cells..][..cells]))
     }
 
     /// The cells that the outcome rests on, with who starts and who wins endless play applied.

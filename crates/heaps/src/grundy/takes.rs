@@ -121,7 +121,7 @@ fn taken(target: &Expr) -> Option<Expr> {
     let difference = Expr::Var(0) - target.clone();
     let (multiple, rest) = difference.linear().split(0)?;
     // A term that has cancelled may still be undefined.
-    let is_whole = rest.terms().count() == rest.all_terms().count();
+    let is_whole = rest.all_terms().all(|(atom, c)| *c != BigInt::ZERO || matches!(atom, Expr::Var(_)));
     (multiple == BigInt::ZERO && is_whole).then(|| rest.to_expr())
 }
 

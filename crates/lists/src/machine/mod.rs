@@ -127,7 +127,7 @@ impl Machine {
     }
 
     #[inline]
-    fn spend(&mut self, steps: usize) -> Option<()> {
+    pub fn spend(&mut self, steps: usize) -> Option<()> {
         self.work += steps as u64;
         if self.work >= STRIDE {
             self.work = 0;

@@ -100,10 +100,8 @@ impl Machine {
             if !merges {
                 return Some(false);
             }
-            let all = to.split_off(from);
-            let mut elements: Vec<&[i64]> = all.chunks(part.width).collect();
-            elements.dedup();
-            to.extend(elements.concat());
+            let kept = part.merge(&mut to[from..]);
+            to.truncate(from + kept);
         }
         if part.collection.is_some() {
             to[from - 1] = ((to.len() - from) / part.width) as i64;

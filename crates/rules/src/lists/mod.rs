@@ -8,6 +8,7 @@ mod matching;
 mod play;
 mod print;
 mod reversal;
+mod twins;
 mod value;
 
 use num_bigint::BigInt;

@@ -123,6 +123,9 @@ impl<E: Entry> Frame<E> {
         let states = cells.checked_mul(planes)?;
         meter.fits(states as u128 * size_of::<E>() as u128 + held as u128).ok()?;
         let entries = bytemuck::try_zeroed_slice_box(states).ok()?;
+        if max == wanted {
+            lastmove_jit::prefer_large_pages(&entries);
+        }
         Some(Frame { axes, wanted, max, strides, cells, planes, entries })
     }
 
@@ -187,6 +190,11 @@ impl<E: Entry> Frame<E> {
     #[inline]
     pub fn index(&self, cell: &[i64]) -> usize {
         cell.iter().zip(&self.strides).map(|(pile, stride)| pile * stride).sum::<i64>() as usize
+    }
+
+    #[inline]
+    pub fn is_decided(&self, state: u64) -> bool {
+        is_decided(self.entries[state as usize].get())
     }
 
     /// The plane and the cell of a state.

@@ -2,6 +2,8 @@
 //!
 //! Every target is held against the sides of the frame before its entry is read.
 
+use std::sync::Arc;
+
 use lastmove_jit::{Code as Compiled, Emitter, Label, Variable, Width, Word};
 use lastmove_rules::Comparison::{Eq, Ge, Lt, Ne};
 use lastmove_rules::{Expr, Fate, Piles, Player};
@@ -13,18 +15,22 @@ use crate::cuboid::PILES;
 use crate::graph::Code;
 use crate::word::Nest;
 
-/// The places of a call's words: the addresses of the entries and of the scratch space, the fuel,
-/// a count of cells or of targets, the number of the last state, the piles, and how far beyond the
+/// The places of a call's words: the addresses of the entries and of the caller's lists, the fuel,
+/// a count of cells or of states, the number of the last state, the piles, and how far beyond the
 /// frame they would go.
 const ENTRIES: usize = 0;
 const SEEN: usize = 1;
 const TARGETS: usize = 2;
-const FUEL: usize = 3;
-const COUNT: usize = 4;
-const STAMP: usize = 5;
-const CELL: usize = 6;
+const STATES: usize = 3;
+const ENDS: usize = 4;
+const FUEL: usize = 5;
+const COUNT: usize = 6;
+const STAMP: usize = 7;
+const CELL: usize = 8;
 const NEEDED: usize = CELL + PILES;
 
+/// The most states of one scan.
+pub(super) const BATCH: usize = 256;
 /// The passes through loops that one call may make.
 const FULL: i64 = 1 << 24;
 /// The most undecided targets that are listed.
@@ -37,21 +43,24 @@ pub(super) struct Caller {
     words: [i64; NEEDED + PILES],
     /// For each entry of Grundy values, the last state that had it among its targets.
     seen: Vec<i64>,
-    targets: Vec<i64>,
+    /// The undecided targets of the states of a scan, and where those of each end.
+    targets: Vec<u64>,
+    ends: [u64; BATCH + 1],
 }
 
 impl Caller {
     pub fn new<E: Entry>() -> Caller {
         let seen = vec![0; if E::IS_GRUNDY { MOST_VALUES + 1 } else { 0 }];
-        Caller { words: [0; NEEDED + PILES], seen, targets: vec![0; MOST_TARGETS] }
+        Caller { words: [0; NEEDED + PILES], seen, targets: vec![0; MOST_TARGETS], ends: [0; BATCH + 1] }
     }
 
-    /// The undecided targets of the last state.
-    pub fn targets(&self) -> impl Iterator<Item = usize> {
-        self.targets[..self.words[COUNT] as usize].iter().map(|&state| state as usize)
+    /// The undecided targets of a state of the last scan, by its place there.
+    #[inline]
+    pub fn targets(&self, place: usize) -> &[u64] {
+        &self.targets[self.ends[place] as usize..self.ends[place + 1] as usize]
     }
 
-    /// The largest piles of its open targets outside the frame.
+    /// The largest piles of their open targets outside the frame.
     pub fn needed(&self) -> &[i64] {
         &self.words[NEEDED..]
     }
@@ -68,98 +77,132 @@ pub(super) struct Kernel {
     max: Vec<i64>,
     /// The work for a cell, without its loops.
     cost: u64,
-    /// Whether it has a loop that could run either way.
-    pub is_reversible: bool,
+    /// A style that might suit its rules better.
+    pub rival: Option<Style>,
+}
+
+/// In which order moves are tried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Upwards,
+    /// With the loops reversed.
+    Downwards,
+    /// All of them, which takes no branch that depends on the entries.
+    Flat,
 }
 
 /// What is compiled, and how.
-#[derive(Clone, Copy)]
 pub(super) struct Source<'a, E> {
     pub frame: &'a Frame<E>,
     pub planes: &'a Planes,
     pub piles: &'a Piles,
     pub stuck: Fate,
-    pub downwards: bool,
+    pub style: Style,
 }
 
 impl Kernel {
     /// The kernel for [`Kernel::run`].
     pub fn of_rows<E: Entry>(source: &Source<E>) -> Option<Kernel> {
         let (mut emitter, mut writer) = Writer::new(source, false);
-        let (along, emitter) = (source.frame.along(), &mut emitter);
-        let (first, count) = (writer.piles[along.pile], writer.load(emitter, COUNT).within(1, 1 << 32));
-        let past = emitter.add_product(first, count, along.step);
+        let pile = |(pile, &max)| writer.load(&mut emitter, CELL + pile).within(0, max);
+        writer.piles = source.frame.max.iter().enumerate().map(pile).collect();
+        let (along, count) = (source.frame.along(), writer.load(&mut emitter, COUNT));
+        let first = std::mem::replace(&mut writer.piles[along.pile], 0.into());
+        let past = emitter.add_product(first, count.within(1, 1 << 32), along.step);
         let last = emitter.subtract(past, along.step).within(0, source.frame.max[along.pile]);
-        let (at, ends) = (emitter.variable(first), if along.step > 0 { (first, last) } else { (last, first) });
-        writer.piles[along.pile] = 0.into();
-        let origin = writer.address(emitter);
-        let stop = emitter.exact;
+        let (at, stop) = (emitter.variable(first), emitter.exact);
+        let terms = writer.piles.iter().zip(&source.frame.strides);
+        let origin = terms.fold(writer.entries, |sum, (&pile, stride)| {
+            emitter.add_product(sum, pile, stride * E::WIDTH as i64)
+        });
+        let ends = if along.step > 0 { (first, last) } else { (last, first) };
         emitter.repeat(ends, along.step, |emitter, pile, _| {
             writer.piles[along.pile] = pile;
             let cell = emitter.address(origin, pile, E::WIDTH);
-            for plane in 0..source.planes.all.len() {
-                let code = writer.state(emitter, plane, cell, stop);
-                emitter.store(cell, (plane * source.frame.cells) as i64, E::WIDTH, code);
-            }
+            (0..source.planes.all.len()).for_each(|plane| writer.state(emitter, plane, cell, stop));
             let next = emitter.add(pile, along.step);
             emitter.set(at, next);
         });
         emitter.place(stop);
-        let at = emitter.get(at);
-        writer.finish(std::mem::take(emitter), at)
+        writer.finish(emitter, at)
     }
 
     /// The kernel for [`Kernel::scan`].
-    pub fn of_plane<E: Entry>(source: &Source<E>, plane: usize) -> Option<Kernel> {
+    pub fn of_states<E: Entry>(source: &Source<E>) -> Option<Kernel> {
         let (mut emitter, mut writer) = Writer::new(source, true);
-        let (cell, result) = (writer.address(&mut emitter), emitter.variable(-1));
-        let waits = emitter.label();
-        let code = writer.state(&mut emitter, plane, cell, waits);
-        emitter.set(result, code);
-        emitter.jump(emitter.exact);
-        emitter.place(waits);
-        emitter.set(result, Code::WAITING.word());
+        let (frame, done, listed) = (source.frame, emitter.variable(0), writer.listed?);
+        let count = writer.load(&mut emitter, COUNT).within(1, BATCH as i64);
+        let (last, cells) = (emitter.subtract(count, 1), frame.cells as i64);
+        emitter.repeat((0.into(), last), 1, |emitter, place, _| {
+            let (states, before) = (writer.load(emitter, STATES), emitter.get(listed));
+            let state = emitter.load(states, place, Width::Full).within(0, frame.entries.len() as i64 - 1);
+            let (index, waits, next) = (emitter.remainder(state, cells.into()), emitter.label(), emitter.label());
+            let pile = |(&stride, &max): (&i64, &i64)| {
+                let rest = emitter.quotient(index, stride.into());
+                emitter.remainder(rest, (max + 1).into())
+            };
+            writer.piles = frame.strides.iter().zip(&frame.max).map(pile).collect();
+            let cell = emitter.address(writer.entries, index, E::WIDTH);
+            for plane in 0..source.planes.all.len() {
+                let later = emitter.label();
+                emitter.branch(state, Ge, (plane as i64 + 1) * cells, later);
+                writer.state(emitter, plane, cell, waits);
+                emitter.set(listed, before);
+                emitter.jump(next);
+                emitter.place(later);
+            }
+            emitter.place(waits);
+            emitter.store(writer.entries, state, E::WIDTH, Code::WAITING.word());
+            emitter.place(next);
+            let (ends, end, place) = (writer.load(emitter, ENDS), emitter.get(listed), emitter.add(place, 1));
+            emitter.store(ends, place, Width::Full, end);
+            emitter.set(done, place);
+        });
         emitter.place(emitter.exact);
-        let result = emitter.get(result);
-        writer.finish(emitter, result)
+        writer.finish(emitter, done)
     }
 
-    /// Gives the result of the code, and its work.
+    /// Gives the result of the code, and the work of its loops.
     #[allow(unsafe_code)]
     #[inline]
-    fn call<E: Entry>(&self, frame: &Frame<E>, cell: &Row, count: i64, caller: &mut Caller) -> (i64, u64) {
+    fn call<E: Entry>(&self, frame: &Frame<E>, count: i64, caller: &mut Caller) -> (i64, u64) {
         debug_assert_eq!(self.max, frame.max);
         let words = &mut caller.words;
         words[ENTRIES] = frame.entries.as_ptr().expose_provenance() as i64;
         words[SEEN] = caller.seen.as_mut_ptr().expose_provenance() as i64;
         words[TARGETS] = caller.targets.as_mut_ptr().expose_provenance() as i64;
+        words[ENDS] = caller.ends.as_mut_ptr().expose_provenance() as i64;
         (words[FUEL], words[COUNT]) = (FULL, count);
-        words[CELL..NEEDED].copy_from_slice(cell);
         // SAFETY: the code is for this frame, and the cells lie in it. It reads and writes entries
-        // whole, as atomics allow. No entry of Grundy values is above `MOST_VALUES`.
+        // whole, as atomics allow. Each entry of Grundy values is below `MOST_VALUES`.
         let result = unsafe { self.code.run(words) };
-        (result, 2 * (FULL - words[FUEL]) as u64)
+        (result, 10 + 2 * (FULL - words[FUEL]) as u64)
     }
 
     /// Decides up to `count` cells of a row. Gives how many it did, and the work.
     #[inline]
     pub fn run<E: Entry>(&self, frame: &Frame<E>, cell: &Row, count: i64, caller: &mut Caller) -> (i64, u64) {
-        let (at, work) = self.call(frame, cell, count, caller);
+        caller.words[CELL..NEEDED].copy_from_slice(cell);
+        let (at, work) = self.call(frame, count, caller);
         let done = (at - cell[frame.along().pile]).abs();
-        (done, 10 + work + self.cost * done as u64)
+        (done, work + self.cost * done as u64)
     }
 
-    /// The code of a state, or else `WAITING`; nothing if only the interpreter can tell.
+    /// Gives the first of some states their codes, or else `WAITING`. Gives how many, and the work.
     #[inline]
-    pub fn scan<E: Entry>(&self, frame: &Frame<E>, cell: &Row, caller: &mut Caller) -> (Option<u32>, u64) {
+    pub fn scan<E: Entry>(&self, frame: &Frame<E>, states: &[u64], caller: &mut Caller) -> (usize, u64) {
         caller.words[NEEDED..].fill(0);
-        let (code, work) = self.call(frame, cell, 0, caller);
-        (code.try_into().ok(), 15 + work + self.cost)
+        caller.words[STATES] = states.as_ptr().expose_provenance() as i64;
+        let (done, work) = self.call(frame, states.len().min(BATCH) as i64, caller);
+        (done as usize, work + (4 + self.cost / frame.planes as u64) * done as u64)
     }
 }
 
 struct Writer<'a, E> {
     source: &'a Source<'a, E>,
+    /// The addresses of the entries, and of what has been seen.
+    entries: Word,
+    seen: Word,
     piles: Vec<Word>,
     /// How many undecided targets are listed, if they are.
     listed: Option<Variable>,
@@ -173,7 +216,7 @@ struct Options {
     cell: Word,
     /// The bits that all their codes have.
     common: Variable,
-    /// Where to go at a lost one, and else the variable that is set there.
+    /// Where to go at a lost one, and else the variable for the bits that any has.
     won: Result<Label, Variable>,
 }
 
@@ -181,46 +224,35 @@ impl<'a, E: Entry> Writer<'a, E> {
     fn new(source: &'a Source<'a, E>, lists: bool) -> (Emitter, Self) {
         let mut emitter = Emitter::default();
         emitter.sieved = emitter.sieved.max(2 * source.frame.cells as i64);
-        let (listed, stamp) = (lists.then(|| emitter.variable(0)), emitter.variable(0));
-        let mut writer = Writer { source, piles: Vec::new(), listed, stamp, is_reversible: false };
-        for (place, variable) in [(FUEL, emitter.fuel), (STAMP, stamp)] {
-            let value = writer.load(&mut emitter, place);
-            emitter.set(variable, value);
-        }
-        let pile = |(pile, &max)| writer.load(&mut emitter, CELL + pile).within(0, max);
-        writer.piles = source.frame.max.iter().enumerate().map(pile).collect();
-        (emitter, writer)
+        let [entries, seen, fuel, stamp] = [ENTRIES, SEEN, FUEL, STAMP]
+            .map(|place| emitter.load(emitter.argument(), place as i64, Width::Full));
+        emitter.set(emitter.fuel, fuel);
+        emitter.prepays = E::IS_GRUNDY;
+        let (listed, stamp) = (lists.then(|| emitter.variable(0)), emitter.variable(stamp));
+        (emitter, Writer { source, entries, seen, piles: Vec::new(), listed, stamp, is_reversible: false })
     }
 
     fn load(&self, emitter: &mut Emitter, place: usize) -> Word {
         emitter.load(emitter.argument(), place as i64, Width::Full)
     }
 
-    fn finish(self, mut emitter: Emitter, result: Word) -> Option<Kernel> {
+    fn finish(self, mut emitter: Emitter, result: Variable) -> Option<Kernel> {
         let stamp = E::IS_GRUNDY.then_some((STAMP, self.stamp));
-        let listed = self.listed.map(|count| (COUNT, count));
-        for (place, variable) in [(FUEL, emitter.fuel)].into_iter().chain(stamp).chain(listed) {
+        for (place, variable) in [(FUEL, emitter.fuel)].into_iter().chain(stamp) {
             let value = emitter.get(variable);
             emitter.store(emitter.argument(), place as i64, Width::Full, value);
         }
+        let result = emitter.get(result);
         emitter.leave(result);
         let (max, cost) = (self.source.frame.max.clone(), emitter.size() as u64 / 40);
-        Some(Kernel { code: emitter.finish()?, max, cost, is_reversible: self.is_reversible })
+        let rival = (!E::IS_GRUNDY).then_some(if self.is_reversible { Style::Downwards } else { Style::Flat });
+        Some(Kernel { code: emitter.finish()?, max, cost, rival })
     }
 
-    /// The address of the cell's entry in the first plane.
-    fn address(&self, emitter: &mut Emitter) -> Word {
-        let first = self.load(emitter, ENTRIES);
-        let terms = self.piles.iter().zip(&self.source.frame.strides);
-        terms.fold(first, |sum, (&pile, stride)| emitter.add_product(sum, pile, stride * E::WIDTH as i64))
-    }
-
-    /// Sets `code` and goes to `known`, if the position in the slots does not exist or has ended.
-    fn standing(&self, emitter: &mut Emitter, mover: Player, code: Variable, known: Label) {
-        let settle = |emitter: &mut Emitter, own: u32| {
-            emitter.set(code, i64::from(own));
-            emitter.jump(known);
-        };
+    /// Writes `settle`, which must jump away, for where the position in the slots does not exist or
+    /// has ended.
+    fn standing(&self, emitter: &mut Emitter, mover: Player, settle: &dyn Fn(&mut Emitter, Word)) {
+        let settle = |emitter: &mut Emitter, code: u32| settle(emitter, i64::from(code).into());
         let (absent, there) = (emitter.label(), emitter.label());
         emitter.require(&self.source.piles.exists, absent);
         emitter.jump(there);
@@ -237,77 +269,95 @@ impl<'a, E: Entry> Writer<'a, E> {
         }
     }
 
-    /// Writes the code for a state of the cell at an address. It goes to `waits` if that is undecided.
-    fn state(&mut self, emitter: &mut Emitter, plane: usize, cell: Word, waits: Label) -> Word {
-        let own = &self.source.planes.all[plane];
-        let (code, known, won) = (emitter.variable(0), emitter.label(), emitter.label());
+    /// Writes the code that decides a state of the cell at an address, or else goes to `waits`.
+    fn state(&mut self, emitter: &mut Emitter, plane: usize, cell: Word, waits: Label) {
+        let (own, offset) = (&self.source.planes.all[plane], (plane * self.source.frame.cells) as i64);
+        let (known, won, rare) = (emitter.label(), emitter.label(), emitter.label());
+        let settle = |emitter: &mut Emitter, code: Word| {
+            emitter.store(cell, offset, E::WIDTH, code);
+            emitter.jump(known);
+        };
         emitter.slots = self.piles.iter().map(|&pile| pile.into()).collect();
-        own.mover.into_iter().for_each(|mover| self.standing(emitter, mover, code, known));
+        own.mover.into_iter().for_each(|mover| self.standing(emitter, mover, &settle));
         let is_normal = own.mover.is_some() && self.source.stuck == Fate::Loss;
         let common = emitter.variable(if is_normal { Code::WIN } else { Code::ABSENT }.word());
         let (flag, options) = (emitter.variable(0), Options { cell, common, won: Ok(won) });
         emitter.increase(self.stamp, i64::from(E::IS_GRUNDY));
+        let is_flat = self.source.style == Style::Flat;
         // A rule that may be an error is never left early, and so those come first.
         let (early, late): (Vec<_>, Vec<_>) = own.moves.iter().partition(|(nest, plane)| {
             let trial = |emitter: &mut Emitter| self.rule(emitter, nest, *plane, options);
-            !(E::IS_GRUNDY || nest.is_safe() || emitter.is_total(trial))
+            is_flat || !(E::IS_GRUNDY || nest.is_safe() || emitter.is_total(trial))
         });
         for (nest, plane) in &early {
             self.rule(emitter, nest, *plane, Options { won: Err(flag), ..options });
         }
-        let flag = emitter.get(flag).within(0, early.len() as i64);
-        emitter.branch(flag, Ne, 0, won);
+        let any = if early.is_empty() { 0.into() } else { emitter.get(flag) };
+        let lost = emitter.and(any, Code::LOSS.word());
+        if !late.is_empty() {
+            emitter.branch(lost, Ne, 0, won);
+        }
         late.iter().for_each(|(nest, plane)| self.rule(emitter, nest, *plane, options));
         if E::IS_GRUNDY {
-            self.mex(emitter, code, waits);
-        } else {
-            let common = emitter.get(common);
-            emitter.branch(common, Lt, Code::DRAW.word(), waits);
-            let mut settle = |case: Code, result: Code| {
-                emitter.set(code, result.word());
-                emitter.branch(common, Eq, case.word(), known);
-            };
-            if own.mover.is_some() {
-                settle(Code::WIN, Code::LOSS);
-                settle(Code::ABSENT, Code::of(self.source.stuck));
-            }
-            emitter.set(code, common);
-            emitter.jump(known);
-            emitter.place(won);
-            emitter.set(code, if own.mover.is_some() { Code::WIN } else { Code::LOSS }.word());
+            self.mex(emitter, waits, settle);
+            return emitter.place(known);
         }
+        // A cone is what the best of its cells is, and a side the opposite.
+        let [all_won, none, some_lost] = match own.mover {
+            Some(_) => [Code::LOSS, Code::of(self.source.stuck), Code::WIN],
+            None => [Code::WIN, Code::ABSENT, Code::LOSS],
+        };
+        let result = |bits: u8| match Code(bits) {
+            Code::WIN => all_won.0,
+            Code::ABSENT => none.0,
+            _ if bits >= Code::LOSS.0 => some_lost.0,
+            _ => bits,
+        };
+        let (common, results) = (emitter.get(common), emitter.keep(Arc::new((0..32).map(result).collect())));
+        if late.is_empty() || own.mover.is_none() {
+            emitter.jump(rare);
+        }
+        emitter.branch(common, Ne, Code::WIN.word(), rare);
+        settle(emitter, all_won.word());
+        if late.is_empty() || own.mover.is_none() { emitter.place(rare) } else { emitter.place_cold(rare) }
+        let bits = emitter.or(lost, common);
+        emitter.branch(bits, Lt, Code::DRAW.word(), waits);
+        let code = emitter.load(results, bits, Width::Byte);
+        settle(emitter, code);
+        emitter.place(won);
+        settle(emitter, some_lost.word());
         emitter.place(known);
-        emitter.get(code)
     }
 
-    fn mex(&self, emitter: &mut Emitter, code: Variable, waits: Label) {
-        let (seen, stamp, found) = (self.load(emitter, SEEN), emitter.get(self.stamp), emitter.label());
+    fn mex(&self, emitter: &mut Emitter, waits: Label, settle: impl Fn(&mut Emitter, Word)) {
+        let stamp = emitter.get(self.stamp);
         for open in [Code::FRESH, Code::WAITING] {
-            let last = emitter.load(seen, open.word(), Width::Full);
+            let last = emitter.load(self.seen, open.word(), Width::Full);
             emitter.branch(last, Eq, stamp, waits);
         }
-        let ends = (i64::from(VALUES).into(), (MOST_VALUES as i64).into());
-        emitter.repeat(ends, 1, |emitter, value, _| {
-            emitter.set(code, value);
-            let last = emitter.load(seen, value, Width::Full);
-            emitter.branch(last, Ne, stamp, found);
-        });
-        emitter.jump(emitter.exact);
-        emitter.place(found);
+        // The last place is never marked, so the search ends.
+        let (code, head) = (emitter.variable(i64::from(VALUES) - 1), emitter.label());
+        emitter.place(head);
+        emitter.increase(code, 1);
+        let value = emitter.get(code);
+        let last = emitter.load(self.seen, value, Width::Full);
+        emitter.branch(last, Eq, stamp, head);
+        emitter.branch(value, Ge, MOST_VALUES as i64, emitter.exact);
+        settle(emitter, value);
     }
 
     fn rule(&mut self, emitter: &mut Emitter, nest: &Nest, plane: usize, options: Options) {
-        let is_reversible = nest.write(emitter, self.source.downwards, &mut |emitter, skip| {
+        let is_reversible = nest.write(emitter, self.source.style == Style::Downwards, &mut |emitter, skip| {
             let code = self.target(emitter, nest, plane, options.cell, skip);
             if E::IS_GRUNDY {
-                let (seen, stamp) = (self.load(emitter, SEEN), emitter.get(self.stamp));
-                return emitter.store(seen, code, Width::Full, stamp);
+                let stamp = emitter.get(self.stamp);
+                return emitter.store(self.seen, code, Width::Full, stamp);
             }
             match options.won {
                 Ok(won) => emitter.branch(code, Eq, Code::LOSS.word(), won),
                 Err(flag) => {
-                    let (is_lost, before) = (emitter.compare(code, Eq, Code::LOSS.word()), emitter.get(flag));
-                    let either = emitter.or(before, is_lost);
+                    let before = emitter.get(flag);
+                    let either = emitter.or(before, code);
                     emitter.set(flag, either);
                 }
             }
@@ -315,7 +365,7 @@ impl<'a, E: Entry> Writer<'a, E> {
             let common = emitter.and(before, code);
             emitter.set(options.common, common);
         });
-        self.is_reversible |= is_reversible && !E::IS_GRUNDY;
+        self.is_reversible |= is_reversible;
     }
 
     /// The code of a move's target. It goes to `skip` if a pile would be negative.
@@ -335,17 +385,24 @@ impl<'a, E: Entry> Writer<'a, E> {
         let mut address = emitter.address(cell, (plane * frame.cells) as i64, E::WIDTH);
         for (i, (&pile, &change)) in piles.iter().zip(&changes).enumerate() {
             let may_rise = pile.high() > frame.max[i];
-            emitter.confine(pile, (0, frame.max[i]), if may_rise { outside } else { skip });
+            if let Some(change) = change.constant().filter(|&change| change < 0 && !may_rise) {
+                // So no register is needed for the pile.
+                emitter.branch(self.piles[i], Lt, change.saturating_neg(), skip);
+            } else {
+                emitter.confine(pile, (0, frame.max[i]), if may_rise { outside } else { skip });
+            }
             address = emitter.add_product(address, change, frame.strides[i] * E::WIDTH as i64);
         }
         let entry = emitter.load(address, 0, E::WIDTH);
         emitter.set(code, entry);
         if let Some(count) = self.listed {
-            emitter.branch(entry, Ge, Code::DRAW.word(), read);
-            let (first, list) = (self.load(emitter, ENTRIES), self.load(emitter, TARGETS));
-            let offset = emitter.add_product(address, first, -1);
+            // Every target is written, and only an undecided one kept, which takes no branch.
+            let (list, is_decided) = (self.load(emitter, TARGETS), emitter.compare(entry, Ge, Code::DRAW.word()));
+            let offset = emitter.add_product(address, self.entries, -1);
             let state = emitter.shift(offset, -((E::WIDTH as u32).ilog2() as i32));
             emitter.append((list, MOST_TARGETS as i64), count, &[state]);
+            let dropped = emitter.subtract(0.into(), is_decided);
+            emitter.increase(count, dropped);
         }
         emitter.jump(read);
         emitter.place_cold(outside);
@@ -353,7 +410,10 @@ impl<'a, E: Entry> Writer<'a, E> {
         if let Some(mover) = self.source.planes.all[plane].mover {
             emitter.scope(|emitter| {
                 emitter.slots = piles.iter().map(|&pile| pile.into()).collect();
-                self.standing(emitter, mover, code, read);
+                self.standing(emitter, mover, &|emitter, own| {
+                    emitter.set(code, own);
+                    emitter.jump(read);
+                });
             });
         }
         for (i, &pile) in piles.iter().enumerate().filter(|_| self.listed.is_some()) {

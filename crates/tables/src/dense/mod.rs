@@ -11,6 +11,7 @@ mod parallel;
 mod planes;
 mod resolve;
 mod scanner;
+mod trial;
 
 use std::sync::atomic::{AtomicU8, AtomicU32};
 
@@ -150,7 +151,7 @@ impl<E: Entry> Dense<'_, E> {
                 continue;
             }
             let cell = self.frame.index(&self.cursor);
-            (0..self.frame.planes).try_for_each(|plane| self.resolve(plane * self.frame.cells + cell))?;
+            (0..self.frame.planes).try_for_each(|plane| self.resolve((plane * self.frame.cells + cell) as u64))?;
             self.calm_since = self.meter.spent();
             self.frame.skip_decided(&mut self.cursor);
         }

@@ -2,57 +2,65 @@
 //!
 //! A search in depth scans a state again each time that one of its targets has been left, so it
 //! keeps only its path, and makes two scans for each state. Where play repeats, some states are left
-//! waiting for one another. They are scanned again for as long as that decides many of them, and
+//! waiting for one another. They are scanned again for as long as that decides enough of them, and
 //! only the rest get edges, for retrograde analysis. What that leaves is drawn.
 
-use super::frame::is_decided;
+use lastmove_jit::prefer_large_pages;
+
 use super::{Dense, Entry, Halt};
 use crate::graph::Code;
+
+/// So many scans of all waiting states cost about what their edges do.
+const SCANS: usize = 8;
 
 /// Space that is used again for each search.
 #[derive(Default)]
 pub(super) struct Search {
-    /// The path of the search, and later the places that are decided and not yet passed on.
-    path: Vec<usize>,
-    waiting: Vec<usize>,
-    /// For a waiting state, its place among them.
-    places: Vec<u32>,
-    /// For each place: how many targets it waits for, and the first edge into it, counted from 1.
-    nodes: Vec<(u32, u32)>,
-    /// The place that each edge comes from, and the next edge with the same target.
-    edges: Vec<(u32, u32)>,
+    path: Vec<u64>,
+    waiting: Vec<u64>,
+    /// For each state, the first edge into it, counted from 1.
+    heads: Vec<u32>,
+    /// The edges between the waiting states, at their last scan.
+    edges: usize,
+    /// Whether a move was seen to leave the frame, so that its states cannot be taken all at once.
+    is_open: bool,
 }
 
 impl<E: Entry> Dense<'_, E> {
-    fn check_memory(&self) -> Result<(), Halt> {
-        let Search { path, waiting, places, nodes, edges } = &self.search;
-        let words = path.capacity() + waiting.capacity() + nodes.capacity() + edges.capacity();
-        Ok(self.meter.fits(self.frame.bytes() + 4 * places.len() + 12 * words)?)
+    fn fits(&self, more: usize) -> Result<(), Halt> {
+        let Search { path, waiting, heads, .. } = &self.search;
+        Ok(self.meter.fits(self.frame.bytes() + 4 * heads.len() + 16 * (path.len() + waiting.len()) + more)?)
     }
 
-    pub(super) fn resolve(&mut self, root: usize) -> Result<(), Halt> {
-        if is_decided(self.frame.entries[root].get()) {
-            return Ok(());
-        }
+    pub(super) fn resolve(&mut self, root: u64) -> Result<(), Halt> {
+        let (mut scans, mut repeats) = (0, 0);
         self.search.waiting.clear();
         self.search.path.clear();
-        self.search.path.push(root);
+        self.search.path.extend((!self.frame.is_decided(root)).then_some(root));
         while let Some(&state) = self.search.path.last() {
-            let code = self.scanner.scan(&self.frame, state, self.meter)?;
-            self.frame.entries[state].put(code);
-            if !is_decided(code) {
-                let Search { path, waiting, .. } = &self.search;
-                if path.len() == path.capacity() || waiting.len() == waiting.capacity() {
-                    self.check_memory()?;
+            let (frame, mut fresh) = (&self.frame, None);
+            self.scanner.scan(frame, &[state], self.meter, |_, targets| {
+                let is_fresh = |&target: &u64| frame.entries[target as usize].get() == Code::FRESH.number();
+                fresh = targets.iter().copied().rfind(is_fresh);
+                repeats += usize::from(!targets.iter().all(is_fresh));
+                Ok(())
+            })?;
+            scans += 1;
+            if scans % (1 << 12) == 0 {
+                self.fits(0)?;
+                // A large knot is undone more quickly in the order of the entries.
+                if repeats > 0 && scans > frame.entries.len() / 64 && !self.search.is_open && !E::IS_GRUNDY {
+                    return self.resolve_all(root);
                 }
-                let is_fresh = |&&target: &&usize| self.frame.entries[target].get() == Code::FRESH.number();
-                if let Some(&target) = self.scanner.targets.iter().rfind(is_fresh) {
-                    self.search.path.push(target);
-                    continue;
-                }
+            }
+            if let Some(target) = fresh {
+                self.search.path.push(target);
+                continue;
+            }
+            if !self.frame.is_decided(state) {
                 if self.scanner.needed.iter().any(|&pile| pile > 0) {
                     self.frame = self.frame.grown(&self.scanner.needed, self.meter)?.ok_or(Halt::GaveUp)?;
-                    self.search.places = Vec::new();
+                    self.search = Search { is_open: true, ..Search::default() };
                     return Err(Halt::Grown);
                 } else if E::IS_GRUNDY {
                     return Err(Halt::GaveUp);
@@ -64,74 +72,100 @@ impl<E: Entry> Dense<'_, E> {
         self.settle_cycles()
     }
 
+    /// Takes every undecided state for waiting, unless one has a move out of the frame.
+    fn resolve_all(&mut self, root: u64) -> Result<(), Halt> {
+        self.fits(8 * self.frame.entries.len())?;
+        self.search.waiting = Vec::with_capacity(self.frame.entries.len());
+        prefer_large_pages(self.search.waiting.spare_capacity_mut());
+        let all = 0..self.frame.entries.len() as u64;
+        self.search.waiting.extend(all.filter(|&state| !self.frame.is_decided(state)));
+        self.rescan()?;
+        if self.scanner.needed.iter().all(|&pile| pile == 0) {
+            return self.settle_cycles();
+        }
+        self.end_waiting(Code::FRESH);
+        self.search.is_open = true;
+        self.resolve(root)
+    }
+
+    fn end_waiting(&mut self, code: Code) {
+        let open = self.search.waiting.drain(..).filter(|&state| !self.frame.is_decided(state));
+        open.for_each(|state| self.frame.entries[state as usize].put(code.number()));
+    }
+
+    /// Scans the waiting states, and gives how many that decides.
+    fn rescan(&mut self) -> Result<usize, Halt> {
+        let (frame, Search { waiting, edges, .. }) = (&self.frame, &mut self.search);
+        *edges = 0;
+        self.scanner.scan(frame, waiting, self.meter, |_, targets| {
+            *edges += targets.len();
+            Ok(())
+        })?;
+        let (before, mut kept) = (waiting.len(), 0);
+        for place in 0..before {
+            waiting[kept] = waiting[place];
+            kept += usize::from(!frame.is_decided(waiting[place]));
+        }
+        waiting.truncate(kept);
+        Ok(before - kept)
+    }
+
     fn settle_cycles(&mut self) -> Result<(), Halt> {
+        let mut wasted = 0;
         while !self.search.waiting.is_empty() {
-            let (before, mut kept) = (self.search.waiting.len(), 0);
             self.search.waiting.reverse();
-            for place in 0..before {
-                let state = self.search.waiting[place];
-                let code = self.scanner.scan(&self.frame, state, self.meter)?;
-                self.frame.entries[state].put(code);
-                self.search.waiting[kept] = state;
-                kept += usize::from(!is_decided(code));
+            let (decided, left) = (self.rescan()?, self.search.waiting.len());
+            // A scan that decides next to nothing stands for many more like it.
+            wasted += [8, 64, 512].iter().filter(|&&share| share * decided < left).count().pow(2);
+            if decided > 0 && wasted >= SCANS {
+                self.retrograde()?;
             }
-            self.search.waiting.truncate(kept);
-            if 4 * kept > 3 * before {
-                if kept < before {
-                    self.retrograde()?;
-                }
-                let entries = self.search.waiting.drain(..).map(|state| &self.frame.entries[state]);
-                entries.filter(|own| !is_decided(own.get())).for_each(|own| own.put(Code::DRAW.number()));
+            if decided == 0 || wasted >= SCANS {
+                self.end_waiting(Code::DRAW);
             }
         }
         Ok(())
     }
 
     fn retrograde(&mut self) -> Result<(), Halt> {
-        let (count, states) = (self.search.waiting.len(), self.frame.entries.len());
-        if self.search.places.is_empty() {
-            self.meter.fits(self.frame.bytes() + 4 * states)?;
-            self.search.places = vec![0; states];
+        if self.search.heads.is_empty() {
+            self.fits(4 * self.frame.entries.len())?;
+            self.search.heads = vec![0; self.frame.entries.len()];
         }
-        let Search { waiting, places, nodes, edges, .. } = &mut self.search;
-        (0..).zip(&*waiting).for_each(|(place, &state)| places[state] = place);
-        nodes.clear();
-edges.clear();
-        nodes.resize(count, (0, 0));
-        for place in 0..count {
-            let state = self.search.waiting[place];
-            let code = self.scanner.scan(&self.frame, state, self.meter)?;
-            self.frame.entries[state].put(code);
-            if is_decided(code) {
-                self.search.path.push(place);
-                continue;
-            }
-            self.check_memory()?;
-            let (Search { places, nodes, edges, .. }, targets) = (&mut self.search, &self.scanner.targets);
-            if count.max(edges.len() + targets.len()) >= u32::MAX as usize {
-                return Err(Halt::GaveUp);
-            }
-            nodes[place].0 = targets.len() as u32;
+        let (frame, meter, Search { waiting, heads, edges, .. }) = (&self.frame, self.meter, &mut self.search);
+        meter.fits(frame.bytes() + 4 * heads.len() + 28 * waiting.len() + 8 * *edges)?;
+        if waiting.len().max(*edges) >= u32::MAX as usize {
+            return Err(Halt::GaveUp);
+        } else if waiting.len() > heads.len() / 16 {
+            prefer_large_pages(heads);
+        }
+        // For each edge, the place of its source and the next edge with the same target. For each
+        // place, how many targets it still waits for.
+        let (mut edges, mut counts): (Vec<(u32, u32)>, _) = (Vec::with_capacity(*edges), vec![0u32; waiting.len()]);
+        prefer_large_pages(edges.spare_capacity_mut());
+        prefer_large_pages(&counts);
+        self.scanner.scan(frame, waiting, meter, |place, targets| {
+            counts[place] = targets.len() as u32;
             for &target in targets {
-                let head = &mut nodes[places[target] as usize].1;
-                edges.push((place as u32, *head));
-                *head = edges.len() as u32;
+                edges.push((place as u32, heads[target as usize]));
+                heads[target as usize] = edges.len() as u32;
             }
-            self.meter.spend(8 * targets.len())?;
-        }
-        while let Some(place) = self.search.path.pop() {
-            let is_lost = self.frame.entries[self.search.waiting[place]].get() == Code::LOSS.number();
-            let mut edge = self.search.nodes[place].1;
-            while let Some(&(source, next)) = self.search.edges.get((edge as usize).wrapping_sub(1)) {
-                let (source, state) = (source as usize, self.search.waiting[source as usize]);
-                self.search.nodes[source].0 -= 1;
-                if (is_lost || self.search.nodes[source].0 == 0) && !is_decided(self.frame.entries[state].get()) {
-                    let code = self.scanner.scan(&self.frame, state, self.meter)?;
-                    self.frame.entries[state].put(code);
-                    self.search.path.push(source);
+            Ok(())
+        })?;
+        meter.spend(8 * edges.len())?;
+        let mut decided: Vec<u64> = waiting.iter().copied().filter(|&own| frame.is_decided(own)).collect();
+        let mut next = Vec::new();
+        while !decided.is_empty() {
+            for state in decided.drain(..).map(|state| state as usize) {
+                let (is_lost, mut edge) = (frame.entries[state].get() == Code::LOSS.number(), heads[state]);
+                while let Some(&(source, later)) = edges.get((edge as usize).wrapping_sub(1)) {
+                    let count = &mut counts[source as usize];
+                    next.extend((*count == 1 || is_lost && *count > 0).then(|| waiting[source as usize]));
+                    (*count, edge) = (if is_lost { 0 } else { count.saturating_sub(1) }, later);
                 }
-                edge = next;
             }
+            self.scanner.scan(frame, &next, meter, |_, _| Ok(()))?;
+            std::mem::swap(&mut decided, &mut next);
         }
         Ok(())
     }

@@ -3,10 +3,12 @@
 
 use lastmove_jit::IS_AVAILABLE;
 use lastmove_rules::{Error, Game, Meter, Player, Standing};
+use web_time::Instant;
 
 use super::frame::{Frame, Row, is_decided};
-use super::kernel::{Caller, Kernel, MOST_VALUES, Source};
+use super::kernel::{Caller, Kernel, MOST_VALUES, Source, Style};
 use super::planes::Planes;
+use super::trial::{TURN, Trial};
 use super::{Entry, Halt, VALUES};
 use crate::Options;
 use crate::cuboid::PILES;
@@ -14,8 +16,8 @@ use crate::depth::least_missing;
 use crate::graph::Code;
 use crate::machine::{Flow, Machine, Numbers};
 
-/// The work after which the two directions of the loops are first compared.
-const FIRST_TRIAL: u64 = 1 << 22;
+/// So many times the work before compiling comes before the first trial.
+const FIRST_TRIAL: u64 = 4;
 
 /// A kernel, once the interpreter has done as much work in its place as compiling it takes.
 #[derive(Default)]
@@ -42,16 +44,15 @@ pub(super) struct Scanner<'a> {
     machines: Vec<Machine<'a>>,
     warm_up: u64,
     rows: Tier,
-    states: Vec<Tier>,
+    states: Tier,
     caller: Option<Caller>,
-    /// The direction of the loops, the kernel for the other, and when they are next compared.
-    downwards: bool,
+    /// The kernel of the other style, the trial that is under way, and the work before the next.
     rival: Option<Kernel>,
+    trial: Option<Trial>,
     next_trial: u64,
-    /// After a scan that did not decide: the undecided targets in the frame, and the largest piles
-    /// of those outside it.
-    pub targets: Vec<usize>,
+    /// The largest piles of the open targets outside the frame that the last scan met.
     pub needed: Row,
+    targets: Vec<u64>,
     values: Vec<u32>,
     marks: Vec<bool>,
 }
@@ -64,11 +65,11 @@ impl<'a> Scanner<'a> {
             machines: planes.all.iter().map(|plane| Machine::of(game, &plane.rules, options)).collect(),
             warm_up: options.compile_after.filter(|_| IS_AVAILABLE && options.words).unwrap_or(u64::MAX),
             rows: Tier::default(),
-            states: planes.all.iter().map(|_| Tier::default()).collect(),
+            states: Tier::default(),
             caller: None,
-            downwards: false,
+            trial: None,
             rival: None,
-            next_trial: options.compile_after.map_or(0, |after| FIRST_TRIAL.min(4 * after)),
+            next_trial: options.compile_after.map_or(0, |after| FIRST_TRIAL.saturating_mul(after)),
             targets: Vec::new(),
             needed: [0; PILES],
             values: Vec::new(),
@@ -78,20 +79,19 @@ impl<'a> Scanner<'a> {
 
     /// Drops the code for a frame that is gone.
     pub fn forget(&mut self) {
-        self.states.iter_mut().chain([&mut self.rows]).for_each(|tier| *tier = Tier::default());
-        self.rival = None;
+        (self.rows, self.states, self.rival, self.trial) = Default::default();
     }
 
+    /// The kernel for rows, unless a trial is under way.
     pub fn kernel(&self) -> Option<&Kernel> {
-        self.rows.kernel.as_ref()
+        self.rows.kernel.as_ref().filter(|_| self.trial.is_none())
     }
 
     fn source<'b, E>(&self, frame: &'b Frame<E>) -> Source<'b, E>
     where
         'a: 'b,
     {
-        let (planes, downwards) = (self.planes, self.downwards);
-        Source { frame, planes, piles: self.game.piles, stuck: self.game.stuck, downwards }
+        Source { frame, planes: self.planes, piles: self.game.piles, stuck: self.game.stuck, style: Style::Upwards }
     }
 
     /// Decides up to `count` cells from this one on, and gives how many it did.
@@ -99,70 +99,97 @@ impl<'a> Scanner<'a> {
         let (source, mut cell, mut done) = (self.source(frame), *cell, 0);
         let after = self.warm_up.saturating_sub(16 * frame.cells as u64);
         while done < count {
-            let (mut more, spent) = (0, meter.spent());
-            if let Some(kernel) = self.rows.get(after, || Kernel::of_rows(&source)) {
-                let caller = self.caller.get_or_insert_with(Caller::new::<E>);
-                let (own, work) = kernel.run(frame, &cell, count - done, caller);
-                meter.spend(work)?;
-                if own < count - done && !(caller.is_tired() && own > 0) {
-                    return Ok(done + own);
+            let Some(kernel) = self.rows.get(after, || Kernel::of_rows(&source)) else {
+                if !self.interpret_cell(frame, &cell, meter)? {
+                    break;
                 }
-                more = own;
-                if kernel.is_reversible && spent >= self.next_trial {
-                    self.next_trial = spent.saturating_mul(4);
-                    self.compare_directions(frame, &cell, own, work);
-                }
-            } else {
-                for plane in 0..frame.planes {
-                    let code = self.interpret(frame, plane, &cell, meter);
-                    self.rows.interpreted += meter.spent() - spent;
-                    match code {
-                        Ok(code) if is_decided(code) => frame.entries[plane * frame.cells + frame.index(&cell)].put(code),
-                        Err(halt @ Halt::Stopped(_)) => return Err(halt),
-                        _ => return Ok(done),
-                    }
-                }
-                more += 1;
+                frame.step(&mut cell, 1);
+                done += 1;
+                continue;
+            };
+            // Work that is capped must be the same in every run.
+            if meter.spent() >= self.next_trial && meter.left().is_none() {
+                let rival = || Kernel::of_rows(&Source { style: kernel.rival?, ..source });
+                self.rival = self.rival.take().or_else(rival);
+                self.trial = self.rival.is_some().then(Trial::default);
+                self.next_trial = meter.spent().saturating_mul(6).max(1 << 20);
             }
+            let caller = self.caller.get_or_insert_with(Caller::new::<E>);
+            let wanted = if self.trial.is_some() { TURN.min(count - done) } else { count - done };
+            let (more, work) = match self.trial.as_mut().zip(self.rival.as_ref()) {
+                None => kernel.run(frame, &cell, wanted, caller),
+                Some((trial, rival)) => {
+                    let (own, start) = (if trial.is_rivals_turn() { rival } else { kernel }, Instant::now());
+                    let result = own.run(frame, &cell, wanted, caller);
+                    if let Some(is_quicker) = trial.record(start.elapsed(), result.0) {
+                        self.trial = None;
+                        if is_quicker {
+                            std::mem::swap(&mut self.rival, &mut self.rows.kernel);
+                        }
+                    }
+                    result
+                }
+            };
+            meter.spend(work)?;
             frame.step(&mut cell, more);
             done += more;
+            if more < wanted && !(caller.is_tired() && more > 0) {
+                break;
+            }
         }
         Ok(done)
     }
 
-    /// Decides some cells again with the loops reversed, and keeps to that if it is much quicker.
-    fn compare_directions<E: Entry>(&mut self, frame: &Frame<E>, cell: &Row, count: i64, work: u64) {
-        let source = Source { downwards: !self.downwards, ..self.source(frame) };
-        self.rival = self.rival.take().or_else(|| Kernel::of_rows(&source));
-        let (Some(rival), Some(caller)) = (&self.rival, &mut self.caller) else { return };
-        let (done, other) = rival.run(frame, cell, count, caller);
-        if done == count && other < work - work / 5 {
-            std::mem::swap(&mut self.rival, &mut self.rows.kernel);
-            self.downwards = !self.downwards;
-        }
-    }
-
-    /// The code that a state gets from the entries as they are, or else `WAITING`.
-    #[inline]
-    pub fn scan<E: Entry>(&mut self, frame: &Frame<E>, state: usize, meter: &Meter) -> Result<u32, Halt> {
-        let ((plane, cell), source) = (frame.state(state), self.source(frame));
-        if let Some(kernel) = self.states[plane].get(self.warm_up, || Kernel::of_plane(&source, plane)) {
-            let caller = self.caller.get_or_insert_with(Caller::new::<E>);
-            let (code, work) = kernel.scan(frame, &cell, caller);
-            meter.spend(work)?;
-            if let Some(code) = code {
-                if !is_decided(code) {
-                    self.targets.clear();
-                    self.targets.extend(caller.targets());
-                    self.needed.copy_from_slice(caller.needed());
-                }
-                return Ok(code);
+    /// Decides the states of a cell without compiled code, and tells whether it could.
+    fn interpret_cell<E: Entry>(&mut self, frame: &Frame<E>, cell: &Row, meter: &Meter) -> Result<bool, Halt> {
+        for plane in 0..frame.planes {
+            let spent = meter.spent();
+            let code = self.interpret(frame, plane, cell, meter);
+            self.rows.interpreted += meter.spent() - spent;
+            match code {
+                Ok(code) if is_decided(code) => frame.entries[plane * frame.cells + frame.index(cell)].put(code),
+                Err(halt @ Halt::Stopped(_)) => return Err(halt),
+                _ => return Ok(false),
             }
         }
-        let spent = meter.spent();
-        let code = self.interpret(frame, plane, &cell, meter);
-        self.states[plane].interpreted += meter.spent() - spent;
-        code
+        Ok(true)
+    }
+
+    /// Gives each state the code that follows from the entries as they are, or else `WAITING`.
+    /// `waits` sees the place of each such state, and its undecided targets in the frame.
+    #[inline]
+    pub fn scan<E: Entry>(
+        &mut self,
+        frame: &Frame<E>,
+        states: &[u64],
+        meter: &Meter,
+        mut waits: impl FnMut(usize, &[u64]) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let (source, mut done) = (self.source(frame), 0);
+        self.needed.fill(0);
+        while let Some(&state) = states.get(done) {
+            if let Some(kernel) = self.states.get(self.warm_up, || Kernel::of_states(&source)) {
+                let caller = self.caller.get_or_insert_with(Caller::new::<E>);
+                let (count, work) = kernel.scan(frame, &states[done..], caller);
+                meter.spend(work)?;
+                for place in (0..count).filter(|place| !frame.is_decided(states[done + place])) {
+                    waits(done + place, caller.targets(place))?;
+                }
+                self.needed.iter_mut().zip(caller.needed()).for_each(|(most, &pile)| *most = pile.max(*most));
+                done += count;
+                if count > 0 {
+                    continue;
+                }
+            }
+            let ((plane, cell), spent) = (frame.state(state as usize), meter.spent());
+            frame.entries[state as usize].put(self.interpret(frame, plane, &cell, meter)?);
+            self.states.interpreted += meter.spent() - spent;
+            if !frame.is_decided(state) {
+                waits(done, &self.targets)?;
+            }
+            done += 1;
+        }
+        Ok(())
     }
 
     fn interpret<E: Entry>(&mut self, frame: &Frame<E>, plane: usize, cell: &Row, meter: &Meter) -> Result<u32, Halt> {
@@ -180,8 +207,7 @@ impl<'a> Scanner<'a> {
             return Ok(code);
         }
         let (mut common, mut won, mut failure) = (Code::ABSENT.number(), false, None);
-        self.needed.fill(0);
- self.targets.clear();
+         self.targets.clear();
  self.values.clear();
         self.machines[plane].moves(Numbers::Small(position), Player::Left, meter, |step| {
             let to = planes[plane].moves[step.rule].1;
@@ -189,7 +215,7 @@ impl<'a> Scanner<'a> {
                 Numbers::Small(piles) if piles.iter().zip(&frame.max).all(|(pile, max)| pile <= max) => {
                     let state = to * frame.cells + frame.index(piles);
                     let code = frame.entries[state].get();
-                    self.targets.extend((!is_decided(code)).then_some(state));
+                    self.targets.extend((!is_decided(code)).then_some(state as u64));
                     code
                 }
                 target => settled(to, target).unwrap_or_else(|error| failure.replace(error).and(None)).unwrap_or_else(|| {
@@ -212,7 +238,7 @@ impl<'a> Scanner<'a> {
             _ if won => if is_cone { Code::LOSS } else { Code::WIN }.number(),
             _ if !is_decided(common) => Code::WAITING.number(),
             _ if E::IS_GRUNDY => Some(VALUES + least_missing(&self.values, &mut self.marks))
-                .filter(|&code| code as usize <= MOST_VALUES)
+                .filter(|&code| (code as usize) < MOST_VALUES)
                 .ok_or(Halt::GaveUp)?,
             Code::WIN if !is_cone => Code::LOSS.number(),
             Code::ABSENT if !is_cone => Code::of(game.stuck).number(),

@@ -119,7 +119,9 @@ impl Writer<'_> {
         let mut tests = level.tests.clone();
         tests.retain(|test| !(is_sifted && is_own(level, test)));
         let last = emitter.subtract(list.length, 1);
+        let prepays = std::mem::take(&mut emitter.prepays);
         emitter.repeat((0.into(), last), 1, |emitter, index, pass| {
+            emitter.prepays = prepays;
             let value = emitter.load(list.address, index, Width::Full).within(list.bounds.0, list.bounds.1);
             let beyond = if is_sifted { pass.end } else { pass.next };
             emitter.branch(value, Gt, high, beyond);
@@ -154,7 +156,10 @@ impl Writer<'_> {
             }
         }
         let is_rest = level.multiples.is_empty() && level.list.is_none();
+        let prepays = emitter.prepays;
+        emitter.prepays &= level.stops.is_empty() && stride == 1;
         emitter.repeat((low, high), step * stride, |emitter, value, pass| {
+            emitter.prepays = prepays;
             emitter.bind(level.var, value);
             level.stops.iter().for_each(|stop| emitter.require(stop, pass.end));
             self.enter(emitter, if is_rest { &level.tests } else { &level.conditions }, depth, copies);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use lastmove_lists::{Limits, Solver, each_in_box};
 use lastmove_rules::{
     Budget, Collection, Diagnostic, Item, MOST_ELEMENTS, Meter, Outcome, Player, Shape, Stop,
@@ -11,6 +12,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::{ListEngine, parts};
+use crate::bounds::Extent;
 use crate::count::Counter;
 use crate::engine::Rows;
 use crate::error::refuse;
@@ -132,6 +134,14 @@ impl ListEngine {
         let question = counter.question;
         if question.method == Method::Proof {
             return refuse("no theorem counts this", "leave out `--method proof`");
+        }
+        if counter.filter.is_none() && counter.sum.is_none() && !question.grundy && !question.bounds.of_starts {
+            let Extent { min, max, .. } = &counter.extent;
+            let limits = Self::limits(&self.rules.shapes, max, question.bounds.length)?;
+            let [min, max] = [min, max].map(|all| all.iter().map(|n| n.to_i64().unwrap_or(i64::MAX)).collect_vec());
+            let is_inside = |part: usize, n: i64| n.abs() <= max[part] && (min[part] == 0 || n >= min[part]);
+            let counts = self.with_solver(|solver| Ok(solver.count(limits, &is_inside, budget)?))?;
+            return Ok(Counts::new(Outcome::ALL.into_iter().zip(counts), None, Basis::Computed));
         }
         let (mut counts, mut values) = (BTreeMap::new(), BTreeMap::new());
         let mut sum = counter.sum.as_ref().map(|_| BigInt::ZERO);

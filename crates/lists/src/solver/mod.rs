@@ -1,5 +1,7 @@
 //! Fates, values and winning moves, each by the best method that the rules allow.
 
+mod count;
+
 use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::ControlFlow;
@@ -89,6 +91,11 @@ impl Solver {
         self.summands.is_some()
     }
 
+    /// Compiles the rules at once if `compiles`, and otherwise never. No result depends on it.
+    pub fn compile(&mut self, compiles: bool) {
+        self.graph.warm_up = compiles.then_some(0);
+    }
+
     /// Drops all that it holds.
     pub fn forget(&mut self) {
         *self = Solver::new(&self.game, &self.graph.rules);
@@ -107,19 +114,24 @@ impl Solver {
         budget: &Budget,
     ) -> Result<Fate, Error> {
         let words = self.take_up(position, budget);
-        let meter = Meter::new(budget);
+        self.fate_of(&words, mover, &Meter::new(budget))
+    }
+
+    fn fate_of(&mut self, words: &[i64], mover: Player, meter: &Meter) -> Result<Fate, Error> {
         if self.is_sum() && self.game.partizan {
-            if let Some(value) = self.forms.value(&mut self.graph, &words, &meter)? {
-                return Ok(self.forms.algebra.fate(value, mover, &meter)?);
+            if let Some(value) = self.forms.value(&mut self.graph, words, meter)? {
+                return Ok(self.forms.algebra.fate(value, mover, meter)?);
             }
         } else if self.is_sum() {
-            if let Some(value) = self.nimbers.value(&mut self.graph, &words, &meter)? {
+            if let Some(value) = self.nimbers.value(&mut self.graph, words, meter)? {
                 return Ok(if value == 0 { Fate::Loss } else { Fate::Win });
             }
-        } else if let Some(fate) = self.fate_by_masks(position, mover, &meter)? {
+        } else if self.suits_masks
+            && let Some(fate) = self.fate_by_masks(&self.graph.layout.items(words), mover, meter)?
+        {
             return Ok(fate);
         }
-        self.searched(&words, mover)
+        self.searched(words, mover)
     }
 
     fn fate_by_masks(
@@ -130,8 +142,7 @@ impl Solver {
     ) -> Result<Option<Fate>, Error> {
         let [set] = position else { return Ok(None) };
         let is_covered = self.masks.as_ref().is_some_and(|masks| masks.bits(set).is_some());
-        if self.suits_masks
-            && !is_covered
+        if !is_covered
             && (LEAST_MASKED..=masks::MOST).contains(&set.elements().len())
         {
             self.masks = Masks::new(&self.game, &self.graph.rules, set, meter.budget())?;
