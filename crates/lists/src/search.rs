@@ -12,7 +12,7 @@ use crate::layout::{pack, packed, unpack};
 use crate::table::{Keys, Slot, Table};
 
 /// An option is looked up so many steps late, when its slot has come from memory.
-const LAG: usize = 4;
+const LAG: usize = 8;
 
 /// The slots of the last options, and their keys if those are long.
 pub(crate) type Recent = [(Slot, Vec<u8>); LAG];
@@ -73,6 +73,8 @@ struct Pass {
 pub(crate) struct Search {
     /// A key is the mover, and then the position.
     table: Table<State>,
+    /// The fates once more, in few enough bytes to stay in cache.
+    fates: Vec<Option<Fate>>,
     /// Whether it matters who is to move.
     has_sides: bool,
     misere: bool,
@@ -99,7 +101,7 @@ impl Search {
     }
 
     pub fn bytes(&self) -> usize {
-        self.table.bytes()
+        self.table.bytes() + self.fates.capacity()
     }
 
     fn side(&self, mover: Player) -> u8 {
@@ -134,7 +136,7 @@ impl Search {
         }
     }
 
-    /// Shows `visit` the key and the state of each option, until it gives true. Gives the verdict
+    /// Shows `visit` the key and the known fate of each option, until it gives true. Gives the verdict
     /// instead if the game is over.
     #[inline]
     fn each_option(
@@ -142,11 +144,11 @@ impl Search {
         graph: &mut Graph,
         (words, mover): (&[i64], Player),
         recent: &mut Recent,
-        mut visit: impl FnMut(&[u8], Option<State>) -> bool,
+        mut visit: impl FnMut(&[u8], Option<Fate>) -> bool,
     ) -> Result<Option<Verdict>, Error> {
         let mut show = |(slot, key): &(Slot, Vec<u8>)| {
-            let state = self.table.find_by(*slot, key).map(|node| self.table.entries[node]);
-            visit(slot.key(&mut [0; 16]).unwrap_or(key), state)
+            let fate = self.table.find_by(*slot, key).and_then(|node| *self.fates.get(node)?);
+            visit(slot.key(&mut [0; 16]).unwrap_or(key), fate)
         };
         let (mut count, mut is_enough) = (0, false);
         let verdict = graph.expand(words, mover, |_, to| {
@@ -171,9 +173,8 @@ impl Search {
     /// The fate of a representative, if it follows at once from what is known.
     pub fn foresee(&self, graph: &mut Graph, state: (&[i64], Player), recent: &mut Recent) -> Option<Fate> {
         let (mut has_move, mut wins, mut is_open) = (false, false, false);
-        let verdict = self.each_option(graph, state, recent, |_, state| {
-            wins = matches!(state, Some(State::Settled(Fate::Loss, _)));
-            (has_move, is_open) = (true, is_open || !matches!(state, Some(State::Settled(Fate::Win, _))));
+        let verdict = self.each_option(graph, state, recent, |_, fate| {
+            (has_move, wins, is_open) = (true, fate == Some(Fate::Loss), is_open || fate != Some(Fate::Win));
             wins
         });
         verdict.ok()?.is_none().then_some(())?;
@@ -184,8 +185,8 @@ impl Search {
     pub fn learn(&mut self, words: &[i64], mover: Player, fate: Fate, key: &mut Vec<u8>) -> Result<(), Error> {
         self.write_key(words, mover, key);
         if self.table.find(key).is_none() {
-            self.rank += 1;
-            self.table.insert(key, State::Settled(fate, self.rank))?;
+            let node = self.table.insert(key, State::Unsettled(0))?;
+            self.settle(node, fate);
         }
         Ok(())
     }
@@ -207,6 +208,8 @@ impl Search {
     fn settle(&mut self, node: usize, fate: Fate) {
         self.rank += 1;
         self.table.entries[node] = State::Settled(fate, self.rank);
+        self.fates.resize(self.table.entries.len(), None);
+        self.fates[node] = Some(fate);
     }
 
     fn leave(&mut self, node: usize) {
@@ -260,12 +263,12 @@ impl Search {
         let mover = Player::BOTH[usize::from(pass.key[0])];
         unpack(&pass.key[1..], &mut pass.words);
         let (mut has_move, mut wins) = (false, false);
-        let room = (graph.budget().memory() as usize).saturating_sub(self.table.bytes());
-        let verdict = self.each_option(graph, (&pass.words, mover), &mut pass.recent, |key, state| {
+        let room = (graph.budget().memory() as usize).saturating_sub(self.bytes());
+        let verdict = self.each_option(graph, (&pass.words, mover), &mut pass.recent, |key, fate| {
             has_move = true;
-            match state {
-                Some(State::Settled(Fate::Win, _)) => {}
-                Some(State::Settled(Fate::Loss, _)) => wins = true,
+            match fate {
+                Some(Fate::Win) => {}
+                Some(Fate::Loss) => wins = true,
                 _ => {
                     pass.untried.push((0.0, pass.options.len()));
                     pass.options.push(key);
@@ -275,7 +278,7 @@ impl Search {
         })?;
         let working =
             pass.options.bytes() + 16 * pass.untried.capacity() + 8 * pass.edges.capacity();
-        let held = self.table.bytes() + working + 64 * pass.open.capacity();
+        let held = self.bytes() + working + 64 * pass.open.capacity();
         graph.budget().fits(held as u128 + u128::from(graph.layout.bytes))?;
         match (verdict, self.given_draws) {
             (Some(Verdict::Draw), Some(player)) => {

@@ -2,6 +2,7 @@
 
 use lastmove_lists::Solver;
 use lastmove_rules::{Budget, Diagnostic, Fate, Item, Meter, Standing, Stop, brief};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::oracle::movers;
@@ -16,6 +17,8 @@ const LARGE_HEAP: u64 = 2_000;
 /// A position with such a number, or such a list, is hardly searched before a theorem is looked for.
 const LARGE_NUMBER: u64 = 200;
 const LONG_LIST: usize = 60;
+/// But not if its numbers have so few binary digits in all.
+const SEARCHED_BITS: u64 = 48;
 /// The work that is spent on a value which the outcome did not need.
 const STEPS_FOR_A_VALUE: u64 = 5_000_000;
 
@@ -38,7 +41,9 @@ impl ListEngine {
         let oracle = self.has_oracle();
         if question.may_prove && game.rules().endless.is_none() && oracle != Some(false) {
             // A sum is quick to work out at any length.
-            let is_hard = is_large && (self.heaps.is_none() || game.rules().misere);
+            let numbers = position.iter().flat_map(Item::numbers);
+            let is_vast = longest > LONG_LIST || numbers.map(BigInt::bits).sum::<u64>() > SEARCHED_BITS;
+            let is_hard = is_large && is_vast && (self.heaps.is_none() || game.rules().misere);
             let first =
                 share(budget, PATIENCE, if is_hard || oracle.is_some() { 0.002 } else { 0.1 });
             match self.work_out(game, (&position, question), &first) {
