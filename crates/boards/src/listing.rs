@@ -10,6 +10,9 @@ use lastmove_rules::{Error, Fate, Grid, Player};
 use crate::search::Search;
 use crate::{Play, plain};
 
+/// With more cells that can change than this, only easy options can be decided at all.
+const ORDERED: u64 = 64;
+
 /// The winning moves of one player that have been found.
 pub(crate) struct Listing {
     pub mover: Player,
@@ -34,6 +37,34 @@ impl Listing {
 
     pub fn into_plays(self) -> impl Iterator<Item = Play> {
         self.found.into_values()
+    }
+
+    /// Finds a winning move, if the mover has one. Where that takes long, it is the first in an order
+    /// that does not depend on what the team has found.
+    pub fn find_first(&mut self, search: &mut Search, grid: &Grid) -> Result<(), Error> {
+        let (ruleset, budget) = (search.ruleset.clone(), search.meter.budget().clone());
+        let cells: u64 = search.parts(grid)?.iter().map(|term| u64::from(term.cells)).sum();
+        let is_small = ruleset.rank.is_some() && cells <= ORDERED;
+        let quota = if is_small { search.options.together_after } else { u64::MAX };
+        if search.within(quota, |search| self.extend(search, grid, 1))?.is_some() {
+            return Ok(());
+        }
+        let mut plays = Vec::new();
+        plain::each_play(&ruleset, grid, self.mover, &budget, |step| {
+            let has_ended = plain::verdict(&ruleset, step.to, &budget)?.is_some();
+            let terms = if has_ended { Vec::new() } else { search.parts(step.to)? };
+            let play = plain::play(&ruleset, self.mover, step.rule, step.to.clone());
+            plays.push((search.rank(&terms, self.mover)?, plays.len(), play));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        plays.sort_by_key(|own| own.0);
+        for (_, index, play) in plays {
+            if search.fate_together(&play.to, self.mover.other())? == Fate::Loss {
+                self.found.insert((0, index), play);
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Goes on until the list is complete or has `wanted` moves.

@@ -28,6 +28,10 @@ pub struct Options {
     pub symmetry: bool,
     /// Use the one-word kernel where every move lays a tile on free cells.
     pub tiles: bool,
+    /// For so many parts of one width, moves are made without compiling the rules; `None` for all.
+    pub compile_after: Option<u32>,
+    /// The steps after which a search goes on with every thread, and without a quota.
+    pub together_after: u64,
     /// Settle long boards by cutting them.
     pub cutting: bool,
     /// Settle impartial boards, and parts made of tiles, by a pairing strategy.
@@ -43,6 +47,8 @@ impl Default for Options {
             splitting: true,
             symmetry: true,
             tiles: true,
+            compile_after: Some(100),
+            together_after: crate::quota::SECOND / 8,
             cutting: true,
             pairing: true,
         }

@@ -3,6 +3,7 @@
 //! Search, the value, cutting and pairing take turns with a growing quota. Each keeps what it has
 //! learnt, so the whole costs a small multiple of the best one.
 
+use itertools::Itertools;
 use lastmove_rules::{Error, Fate, Grid, Player};
 use lastmove_verify::boards::Method;
 
@@ -13,13 +14,15 @@ use crate::search::Search;
 use crate::{Answer, Options, Pairing, Play};
 
 const FIRST_QUOTA: u64 = SECOND / 64;
+/// On a board with so few cells that can change, the search for a cut is given up in the end.
+const SEARCHABLE: u64 = 50;
 
 /// The fates of the starters, and the arguments that gave any of them.
 #[derive(Default)]
 pub(crate) struct Settled {
     pub fates: [Option<Fate>; 2],
     pub terms: Vec<Term>,
-    /// The steps that finding them took.
+    /// The steps that finding them took; all there are, if it took a team.
     pub work: u64,
     partitions: Vec<Partition>,
     pub pairing: Option<Pairing>,
@@ -31,8 +34,10 @@ impl Settled {
         let ruleset = search.ruleset.clone();
         let movers = ruleset.movers();
         let mut settled = Settled { terms: search.parts(grid)?, ..Settled::default() };
-        let mut strips = Vec::new();
-        let mut quota = if ruleset.normal { FIRST_QUOTA } else { u64::MAX };
+        let (mut strips, mut is_first) = (Vec::new(), true);
+        let mut quota =
+            if ruleset.rank.is_some() { FIRST_QUOTA.min(options.together_after) } else { u64::MAX };
+        let cells: u64 = settled.terms.iter().map(|term| u64::from(term.cells)).sum();
         let is_open =
             |settled: &Settled| movers.iter().any(|&m| settled.fates[m as usize].is_none());
         loop {
@@ -46,7 +51,7 @@ impl Settled {
                     settled.fates[mover as usize] = found.map(|(fate, _)| fate);
                 }
             }
-            if is_open(&settled) && quota == FIRST_QUOTA {
+            if is_open(&settled) && std::mem::take(&mut is_first) && ruleset.normal {
                 let cutters =
                     ruleset.cutters.iter().filter(|_| options.cutting && ruleset.partizan);
                 let long = cutters.filter(|(_, axis)| axis.length(grid) > 1);
@@ -70,7 +75,19 @@ impl Settled {
             if !is_open(&settled) {
                 return Ok(Settled { work: search.meter.spent(), ..settled });
             }
-            quota = quota.saturating_mul(3).min(u64::MAX / 4);
+            quota = quota.saturating_mul(3).clamp(1, u64::MAX / 4);
+            // Whether a cut is found must not depend on the threads.
+            let may_be_cut = !strips.is_empty() && (cells > SEARCHABLE || quota < SECOND);
+            if quota > options.together_after && !may_be_cut {
+                for &mover in movers
+                    .iter()
+                    .filter(|&&mover| { settled.fates }[mover as usize].is_none())
+                    .collect_vec()
+                {
+                    settled.fates[mover as usize] = Some(search.fate_together(grid, mover)?);
+                }
+                return Ok(Settled { work: u64::MAX, ..settled });
+            }
         }
     }
 

@@ -18,8 +18,8 @@ const MAX_PLAYED_CELLS: usize = 4_000_000;
 const EXTRA: u64 = SECOND;
 const LONG_SHOT: u64 = SECOND / 32;
 /// The cells of the largest part whose value is worth a long wait, and the quota for it: for
-/// Grundy values, and for canonical forms.
-const WITHIN_REACH: [(u32, u64); 2] = [(40, 20 * SECOND), (36, 4 * SECOND)];
+/// Grundy values, which a team finds, and for canonical forms.
+const WITHIN_REACH: [(u32, u64); 2] = [(40, u64::MAX), (36, 4 * SECOND)];
 
 /// Who wins a position, and with which moves.
 ///
@@ -158,17 +158,28 @@ fn extras(
     for listing in listings.iter_mut().filter(|_| moves.is_some()) {
         let mover = listing.mover;
         *listing = Listing::new(mover, settled.plays(search, position, mover, limit)?);
-        listing.extend(search, position, 1)?;
+        listing.find_first(search, position)?;
     }
     let value = quota(options.value, if largest <= reach { wait } else { extra });
     if let Some(quota) = value.filter(|_| ruleset.valued) {
         let found = match answer.fates {
             [Fate::Loss, Fate::Loss] => Some(Value::ZERO),
-            _ => search.within(quota, |search| search.value(&settled.terms))?,
+            _ if ruleset.partizan || quota <= EXTRA => {
+                search.within(quota, |search| search.value(&settled.terms))?
+            }
+            _ => match search
+                .within(options.together_after, |search| search.value(&settled.terms))?
+            {
+                None => Some(search.grundy_together(position)?)
+                    .map(|size| search.forms.nimber(size.into())),
+                found => found,
+            },
         };
         answer.value = found.map(|value| search.describe(value)).transpose()?;
     }
     for (listing, quota) in listings.iter_mut().filter_map(|listing| Some((listing, moves?))) {
+        let quota =
+            if search.has_team() && options.moves != Effort::Full { LONG_SHOT } else { quota };
         search.within(quota, |search| listing.extend(search, position, limit + 1))?;
     }
     Ok(())

@@ -80,7 +80,8 @@ pub fn ask(
     };
     let mut question = Question { rules: &rules, heaps: &heaps, known, budget, answer };
     let has_fates = heaps.len() == 1 && rules.provable().is_some() && !rules.may_split();
-    let is_tabulated = matches!(&heaps[..], [heap] if *heap <= (NEAR << 8).into()) && !rules.may_split();
+    let is_tabulated =
+        matches!(&heaps[..], [heap] if *heap <= (NEAR << 8).into()) && !rules.may_split();
     match (game.misere, game.partizan) {
         (false, false) => question.by_grundy_values()?,
         // The outcomes of single heaps repeat, even where their canonical forms grow for ever.
@@ -167,7 +168,9 @@ impl Question<'_> {
             // A table may have a fault at a heap that play does not reach.
             let is_near = heaps.iter().all(|heap| *heap <= NEAR.into());
             match is_near.then(|| self.tabulate(&mut grundy, u64::MAX)) {
-                None | Some(Err(Error::Input(_))) => Singles::reachable_grundy_values(rules, heaps, budget),
+                None | Some(Err(Error::Input(_))) => {
+                    Singles::reachable_grundy_values(rules, heaps, budget)
+                }
                 Some(table) => table,
             }?
         };

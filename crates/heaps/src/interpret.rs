@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use lastmove_rules::{Budget, Cond, Error, Expr, HeapMoves, Heaps, Meter, Move, Part, Player, Step};
+use lastmove_rules::{
+    Budget, Cond, Error, Expr, HeapMoves, Heaps, Meter, Move, Part, Player, Step,
+};
 use lastmove_tables::NimSums;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -71,15 +73,23 @@ impl Interpreter {
     }
 
     /// Does what [`NimSums::mark`] does, for any heap.
-    pub(crate) fn mark(&mut self, values: &[u32], marks: &mut [u32], budget: &Budget) -> Result<u64, Error> {
+    pub(crate) fn mark(
+        &mut self,
+        values: &[u32],
+        marks: &mut [u32],
+        budget: &Budget,
+    ) -> Result<u64, Error> {
         if self.uses_words && self.sums.is_none() && !self.written().is_empty() {
             self.sums = Some(NimSums::new(self.written(), &Default::default()));
         }
-        if let Some(work) = self.sums.as_mut().and_then(|own| own.mark(values, marks, &Meter::under(budget))) {
+        if let Some(work) =
+            self.sums.as_mut().and_then(|own| own.mark(values, marks, &Meter::under(budget)))
+        {
             return Ok(work);
         }
         self.each_small(values.len(), Player::Left, budget, |heaps| {
-            marks[heaps.iter().fold(0, |sum, &heap| sum ^ values[heap]) as usize] = values.len() as u32;
+            marks[heaps.iter().fold(0, |sum, &heap| sum ^ values[heap]) as usize] =
+                values.len() as u32;
         })
     }
 

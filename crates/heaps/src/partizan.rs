@@ -41,7 +41,9 @@ impl<'a> Fates<'a> {
 
     /// The fates of heap `n` from the table, which is made twice as long when it ends.
     fn tabulated(&mut self, n: u64, budget: &Budget) -> Result<Option<u32>, Error> {
-        let Some(pile) = self.pile.as_ref().filter(|_| n >= FIRST_TABULATED) else { return Ok(None) };
+        let Some(pile) = self.pile.as_ref().filter(|_| n >= FIRST_TABULATED) else {
+            return Ok(None);
+        };
         if self.table.as_ref().is_none_or(|table| table.max()[0] < n) {
             // Under a cap, the work is the same in every run.
             let repeatable = lastmove_tables::Options::default().with_work(u64::MAX / 2);
@@ -51,8 +53,12 @@ impl<'a> Fates<'a> {
             };
             self.work += self.table.as_ref().map_or(0, Table::work);
         }
-        let wins = |table: &Table, mover| u32::from(table.cell(&[n], mover) == Cell::Settled(Fate::Win));
-        Ok(self.table.as_ref().map(|table| wins(table, Player::Left) | wins(table, Player::Right) << 1))
+        let wins =
+            |table: &Table, mover| u32::from(table.cell(&[n], mover) == Cell::Settled(Fate::Win));
+        Ok(self
+            .table
+            .as_ref()
+            .map(|table| wins(table, Player::Left) | wins(table, Player::Right) << 1))
     }
 }
 

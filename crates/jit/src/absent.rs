@@ -13,7 +13,11 @@ pub const IS_AVAILABLE: bool = false;
 pub enum Code {}
 
 impl Code {
-    pub(crate) fn new(_: &[Op], _: (u32, usize), _: Vec<Arc<dyn Any + Send + Sync>>) -> Option<Code> {
+    pub(crate) fn new(
+        _: &[Op],
+        _: (u32, usize),
+        _: Vec<Arc<dyn Any + Send + Sync>>,
+    ) -> Option<Code> {
         None
     }
 

@@ -25,8 +25,18 @@ fn ones(n: i64) -> i64 {
 }
 
 impl Emitter {
-    pub(crate) fn binary(&mut self, how: Binary, x: Word, y: Word, (low, high): (i64, i64)) -> Word {
-        if low == high { low.into() } else { self.result(low, high, |to| Op::Binary(to, how, x, y)) }
+    pub(crate) fn binary(
+        &mut self,
+        how: Binary,
+        x: Word,
+        y: Word,
+        (low, high): (i64, i64),
+    ) -> Word {
+        if low == high {
+            low.into()
+        } else {
+            self.result(low, high, |to| Op::Binary(to, how, x, y))
+        }
     }
 
     pub(crate) fn unary(&mut self, how: Unary, x: Word, (low, high): (i64, i64)) -> Word {
@@ -138,7 +148,9 @@ impl Emitter {
         match by {
             0 => x,
             1.. => self.binary(Binary::ShiftLeft, x, places, (i64::MIN, i64::MAX)),
-            _ if x.low >= 0 => self.binary(Binary::ShiftRight, x, places, (x.low >> -by, x.high >> -by)),
+            _ if x.low >= 0 => {
+                self.binary(Binary::ShiftRight, x, places, (x.low >> -by, x.high >> -by))
+            }
             _ => self.binary(Binary::ShiftRight, x, places, (0, i64::MAX)),
         }
     }

@@ -86,7 +86,6 @@ impl Code {
         translator.builder.finalize(module.target_config());
         let function = module.declare_anonymous_function(&context.func.signature).ok()?;
         module.define_function(function, &mut context).ok()?;
-        if let Ok(p) = std::env::var("DUMP") { std::fs::write(format!("{p}{}.bin", ops.len()), context.compiled_code().unwrap().code_buffer()).unwrap(); } // DEBUG
         module.finalize_definitions().ok()?;
         code.entry = module.get_finalized_function(function).expose_provenance();
         Some(code)
@@ -103,7 +102,11 @@ impl Code {
     pub unsafe fn run(&self, words: &mut [i64]) -> i64 {
         let entry: *const u8 = std::ptr::with_exposed_provenance(self.entry);
         // SAFETY: that is the signature which the function was compiled with.
-        unsafe { std::mem::transmute::<*const u8, extern "C" fn(*mut i64) -> i64>(entry)(words.as_mut_ptr()) }
+        unsafe {
+            std::mem::transmute::<*const u8, extern "C" fn(*mut i64) -> i64>(entry)(
+                words.as_mut_ptr(),
+            )
+        }
     }
 }
 
@@ -167,7 +170,8 @@ impl Translator<'_> {
                 }
             }
             if let Op::Place(label, _) = *op
-                && let Some(block) = self.blocks[label.0 as usize].filter(|_| last_jumps[label.0 as usize] < place)
+                && let Some(block) =
+                    self.blocks[label.0 as usize].filter(|_| last_jumps[label.0 as usize] < place)
             {
                 self.builder.seal_block(block);
             }
@@ -240,7 +244,8 @@ impl Translator<'_> {
                 return Some(value);
             }
             Op::Store(width, address, value) => {
-                let (address, value, flags) = (self.word(address), self.word(value), MemFlagsData::trusted());
+                let (address, value, flags) =
+                    (self.word(address), self.word(value), MemFlagsData::trusted());
                 match width {
                     Width::Byte => self.builder.ins().istore8(flags, value, address, 0),
                     Width::Short => self.builder.ins().istore16(flags, value, address, 0),
@@ -254,7 +259,8 @@ impl Translator<'_> {
                 return Some(self.builder.ins().stack_addr(I64, slot, 0));
             }
             Op::Call(_, helper, given) => {
-                let (helper, given) = (self.word((helper as i64).into()), given.map(|own| self.word(own)));
+                let (helper, given) =
+                    (self.word((helper as i64).into()), given.map(|own| self.word(own)));
                 let call = self.builder.ins().call_indirect(self.helper, helper, &given);
                 return Some(self.builder.inst_results(call)[0]);
             }

@@ -80,8 +80,14 @@ impl Emitter {
             }
             (Cond::Test(predicate, given), true) => {
                 let given: Vec<_> = given.iter().map(|own| self.number(own)).collect();
-                let given: Vec<Word> = given.iter().map(|&own| self.integer_or(own, otherwise)).collect();
-                self.predicate(*predicate, given[0], given.get(1).map_or(0.into(), |&y| y), otherwise);
+                let given: Vec<Word> =
+                    given.iter().map(|&own| self.integer_or(own, otherwise)).collect();
+                self.predicate(
+                    *predicate,
+                    given[0],
+                    given.get(1).map_or(0.into(), |&y| y),
+                    otherwise,
+                );
             }
             (Cond::In(x, range), true) => self.membership(x, range, otherwise),
             (Cond::Holds(ListPredicate::Member, given), true) => {
@@ -121,7 +127,8 @@ impl Emitter {
     fn membership(&mut self, x: &Expr, range: &Range, otherwise: Label) {
         match range {
             Range::Interval(low, high) => {
-                let (x, low, high) = (self.number(x), self.round(low, true), self.round(high, false));
+                let (x, low, high) =
+                    (self.number(x), self.round(low, true), self.round(high, false));
                 let x = self.integer_or(x, otherwise);
                 self.branch(x, Lt, low, otherwise);
                 self.branch(x, Gt, high, otherwise);

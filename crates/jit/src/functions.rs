@@ -38,7 +38,8 @@ impl Emitter {
                 let (powers, count) = self.powers(base);
                 let exponent = self.confine(exponent, (0, count - 1), self.exact);
                 let end = |exponent: i64| base.saturating_pow(exponent.clamp(0, 64) as u32);
-                self.load(powers, exponent, Width::Full).within(end(exponent.low), end(exponent.high))
+                self.load(powers, exponent, Width::Full)
+                    .within(end(exponent.low), end(exponent.high))
             }
             (_, Some(times @ ..=64)) => {
                 let power = (0..times).fold(1.into(), |power, _| self.multiply(power, base));
@@ -72,7 +73,8 @@ impl Emitter {
                 self.digit(x, place, base)
             }
             (Function::DigitSum, &[x, base]) => {
-                let (x, base, sum) = (self.at_least(x, 0), self.at_least(base, 2), self.variable(0));
+                let (x, base, sum) =
+                    (self.at_least(x, 0), self.at_least(base, 2), self.variable(0));
                 self.each_digit(x, base, |emitter, digit, _| emitter.increase(sum, digit));
                 self.get(sum).within(0, x.high.min(base.high.saturating_mul(63)))
             }
@@ -159,7 +161,8 @@ impl Emitter {
 
     /// A table with a prime factor of each odd composite number up to `most`, if it pays.
     fn factors(&mut self, most: i64) -> Option<Word> {
-        let size = (most <= self.sieved.min(u32::MAX.into())).then(|| most.max(0) as usize / 2 + 1)?;
+        let size =
+            (most <= self.sieved.min(u32::MAX.into())).then(|| most.max(0) as usize / 2 + 1)?;
         let known = self.factors.take().filter(|known| known.len() >= size);
         let table = known.unwrap_or_else(|| Arc::new(runtime::sieve(size)));
         self.factors = Some(table.clone());
@@ -231,8 +234,8 @@ impl Emitter {
             }
             Predicate::Power | Predicate::Fibonacci => {
                 let is_power = predicate == Predicate::Power;
-                let holds =
-                    self.ask(if is_power { runtime::is_power } else { runtime::is_fibonacci }, &[x, y]);
+                let holds = self
+                    .ask(if is_power { runtime::is_power } else { runtime::is_fibonacci }, &[x, y]);
                 self.branch(holds, Eq, 0, no);
             }
         }

@@ -68,7 +68,9 @@ impl Emitter {
     /// The value of a number or a list.
     pub fn value(&mut self, expr: &Expr) -> Value {
         match expr {
-            Expr::Var(var) => self.slots.get(*var).cloned().unwrap_or_else(|| self.give_up().into()),
+            Expr::Var(var) => {
+                self.slots.get(*var).cloned().unwrap_or_else(|| self.give_up().into())
+            }
             Expr::Apply(F::Element, given) => {
                 let (list, place) = (self.value(&given[0]), self.int(&given[1]));
                 let index = self.subtract(place, 1);
@@ -94,7 +96,8 @@ impl Emitter {
             }
             Expr::Apply(F::List, items) if !items.iter().any(|item| self.is_list(item)) => {
                 let all: Vec<Value> = items.iter().map(|item| self.value(item)).collect();
-                let word = |own: &Value| if let Value::Int(word) = own { Some(*word) } else { None };
+                let word =
+                    |own: &Value| if let Value::Int(word) = own { Some(*word) } else { None };
                 match all.iter().map(word).collect() {
                     Some(words) => Value::Tuple(words),
                     None => Value::List(self.stored(expr)),
@@ -109,7 +112,9 @@ impl Emitter {
                 let number = self.int(&given[0]);
                 Value::List(self.divisors(number, true))
             }
-            Expr::Apply(function, given) if is_fold(*function) => self.fold(*function, given).into(),
+            Expr::Apply(function, given) if is_fold(*function) => {
+                self.fold(*function, given).into()
+            }
             _ if self.is_list(expr) => Value::List(self.stored(expr)),
             _ => self.int(expr).into(),
         }
@@ -125,11 +130,12 @@ impl Emitter {
     pub fn element(&mut self, span: Span, index: Word) -> Value {
         let first = self.add_product(0.into(), index, span.width());
         let first = self.address(span.address, first, Width::Full);
-        let mut word = |i: usize| self.load(first, i as i64, Width::Full).within(span.bounds.0, span.bounds.1);
+        let mut word =
+            |i: usize| self.load(first, i as i64, Width::Full).within(span.bounds.0, span.bounds.1);
         match span.arity {
-Some(arity) => Value::Tuple((0..arity).map(word).collect()),
-None => word(0).into(),
-}
+            Some(arity) => Value::Tuple((0..arity).map(word).collect()),
+            None => word(0).into(),
+        }
     }
 
     /// The elements from place `from` to before `to`, which are in order and within the list.
@@ -185,9 +191,12 @@ None => word(0).into(),
         let (address, used) = (self.scratch(ROOM as u32), self.variable(0));
         let (mut arity, mut bounds) = (None, (0, 0));
         self.each(list, &mut |emitter, element| {
-            let own = if let Value::Tuple(words) = &element { Some(words.len().max(1)) } else { None };
+            let own =
+                if let Value::Tuple(words) = &element { Some(words.len().max(1)) } else { None };
             let words = emitter.words(element, *arity.get_or_insert(own));
-            bounds = words.iter().fold(bounds, |(low, high), own| (low.min(own.low), high.max(own.high)));
+            bounds = words
+                .iter()
+                .fold(bounds, |(low, high), own| (low.min(own.low), high.max(own.high)));
             emitter.append((address, ROOM), used, &words);
         });
         let (arity, used) = (arity.flatten(), self.get(used).within(0, ROOM));
@@ -230,7 +239,9 @@ None => word(0).into(),
             return self.repeat(ends, 1, |emitter, value, _| body(emitter, value.into()));
         }
         match self.value(list) {
-            Value::Tuple(words) => self.each_word(&words, &mut |emitter, word| body(emitter, word.into())),
+            Value::Tuple(words) => {
+                self.each_word(&words, &mut |emitter, word| body(emitter, word.into()))
+            }
             list => {
                 let span = self.span(list);
                 self.each_element(span, 1, body);
@@ -258,7 +269,9 @@ None => word(0).into(),
             }),
             Expr::Apply(F::Concat, lists) => lists.iter().for_each(|list| self.each(list, body)),
             Expr::If(test, yes, no) => {
-                self.either(test, |emitter, holds| emitter.each(if holds { yes } else { no }, body));
+                self.either(test, |emitter, holds| {
+                    emitter.each(if holds { yes } else { no }, body)
+                });
             }
             Expr::Join(over, inner) => self.each(&over.list, &mut |emitter, element| {
                 emitter.bind(over.var, element);
@@ -278,7 +291,8 @@ None => word(0).into(),
                 let base = self.confine(base, (2, i64::MAX), self.exact);
                 self.each_digit(x, base, |emitter, digit, _| body(emitter, digit.into()));
             }
-            Expr::Var(_) | Expr::Apply(F::Interval | F::Element | F::Slice | F::Sorted | F::Divisors, _) => {
+            Expr::Var(_)
+            | Expr::Apply(F::Interval | F::Element | F::Slice | F::Sorted | F::Divisors, _) => {
                 self.each_settled(list, body);
             }
             _ => drop(self.give_up()),

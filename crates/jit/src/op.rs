@@ -130,7 +130,9 @@ impl Op {
     /// The label that it may jump to.
     pub fn target(&self) -> Option<Label> {
         match *self {
-            Op::Checked(.., to) | Op::Branch(.., to) | Op::Outside(.., to) | Op::Jump(to) => Some(to),
+            Op::Checked(.., to) | Op::Branch(.., to) | Op::Outside(.., to) | Op::Jump(to) => {
+                Some(to)
+            }
             _ => None,
         }
     }

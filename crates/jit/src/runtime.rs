@@ -63,7 +63,9 @@ pub(crate) unsafe extern "C" fn divisors(x: i64, to: i64, table: i64, _: i64) ->
             prime = match rest % 2 {
                 0 => 2,
                 _ if table.is_null() => word::least_factor(rest, prime, &mut 0),
-                _ => Some(table.add(rest as usize / 2).read().into()).filter(|&p| p > 0).unwrap_or(rest),
+                _ => Some(table.add(rest as usize / 2).read().into())
+                    .filter(|&p| p > 0)
+                    .unwrap_or(rest),
             };
             let known = count;
             while rest % prime == 0 {
@@ -87,7 +89,8 @@ pub(crate) unsafe extern "C" fn divisors(x: i64, to: i64, table: i64, _: i64) ->
 pub(crate) unsafe extern "C" fn sort(address: i64, length: i64, width: i64, _: i64) -> i64 {
     let first = std::ptr::with_exposed_provenance_mut(address as usize);
     // SAFETY: as the caller promises.
-    let words: &mut [i64] = unsafe { std::slice::from_raw_parts_mut(first, (length * width) as usize) };
+    let words: &mut [i64] =
+        unsafe { std::slice::from_raw_parts_mut(first, (length * width) as usize) };
     match width {
         1 => words.sort_unstable(),
         2 => words.as_chunks_mut::<2>().0.sort_unstable(),

@@ -46,9 +46,13 @@ impl Alphabet<'_> {
 
     /// Appends the words of the part that has these elements.
     fn write(&self, indices: &[u64], words: &mut Vec<i64>) {
-        let number = |digit: u64| self.members.as_ref().map_or(self.low + digit as i64, |all| all[digit as usize]);
+        let number = |digit: u64| {
+            self.members.as_ref().map_or(self.low + digit as i64, |all| all[digit as usize])
+        };
         words.extend(self.shape.collection.map(|_| indices.len() as i64));
-        let Some(arity) = self.shape.arity else { return words.extend(indices.iter().map(|&own| number(own))) };
+        let Some(arity) = self.shape.arity else {
+            return words.extend(indices.iter().map(|&own| number(own)));
+        };
         for index in indices {
             let digit = |place: usize| index / self.base.saturating_pow(place as u32) % self.base;
             words.extend((0..arity).rev().map(digit).map(number));

@@ -69,12 +69,19 @@ impl Compiled {
             words[span].iter().all(|word| (low..=high).contains(word))
         };
         (words.len() <= ROOM as usize / 2 && spans(&self.parts, words).all(fits)).then_some(())?;
-        let given = [words.as_ptr().expose_provenance(), ptr::from_mut(&mut visit).expose_provenance(), MOST_MOVES];
+        let given = [
+            words.as_ptr().expose_provenance(),
+            ptr::from_mut(&mut visit).expose_provenance(),
+            MOST_MOVES,
+        ];
         let given = &mut given.map(|own| own as i64);
         // SAFETY: the words are a position with these parts, within the bounds that the code assumes.
         match unsafe { self.code.run(given) } {
             EXACT => None,
-            result => Some((self.verdicts.get(result as usize).copied(), (MOST_MOVES as i64 - given[2]) as usize + 16)),
+            result => Some((
+                self.verdicts.get(result as usize).copied(),
+                (MOST_MOVES as i64 - given[2]) as usize + 16,
+            )),
         }
     }
 }
@@ -88,7 +95,8 @@ impl Compiled {
 unsafe extern "C" fn show(visit: i64, to: i64, length: i64, _: i64) -> i64 {
     // SAFETY: as the caller promises.
     unsafe {
-        let words = std::slice::from_raw_parts(ptr::with_exposed_provenance(to as usize), length as usize);
+        let words =
+            std::slice::from_raw_parts(ptr::with_exposed_provenance(to as usize), length as usize);
         (*ptr::with_exposed_provenance_mut::<Visit>(visit as usize))(words).into()
     }
 }
@@ -103,7 +111,10 @@ unsafe extern "C" fn arrange(part: i64, list: i64, length: i64, merges: i64) -> 
     // SAFETY: as the caller promises.
     let (part, words): (&Part, _) = unsafe {
         let first = ptr::with_exposed_provenance_mut(list as usize);
-        (&*ptr::with_exposed_provenance(part as usize), std::slice::from_raw_parts_mut(first, length as usize))
+        (
+            &*ptr::with_exposed_provenance(part as usize),
+            std::slice::from_raw_parts_mut(first, length as usize),
+        )
     };
     match part.arrange(words) {
         false => length,
@@ -122,7 +133,11 @@ fn enter(emitter: &mut Emitter, parts: &[Part], mut address: Word, limit: i64) {
             span.address = emitter.address(address, 1, Width::Full);
         }
         address = emitter.add_product(span.address, span.length, 8 * span.width());
-        let value = if part.collection.is_some() { Value::List(span) } else { emitter.element(span, 0.into()) };
+        let value = if part.collection.is_some() {
+            Value::List(span)
+        } else {
+            emitter.element(span, 0.into())
+        };
         emitter.bind(var, value);
     }
 }
@@ -135,7 +150,10 @@ fn fit(emitter: &mut Emitter, pattern: &Pattern, value: Value, otherwise: Label)
         Pattern::Int(n) => n.to_i64().map_or_else(|| emitter.give_up(), Word::from).into(),
         Pattern::Tuple(members) => {
             let words = emitter.words(value, Some(members.len()));
-            return members.iter().zip(words).for_each(|(own, word)| fit(emitter, own, word.into(), otherwise));
+            return members
+                .iter()
+                .zip(words)
+                .for_each(|(own, word)| fit(emitter, own, word.into(), otherwise));
         }
     };
     let (x, y) = emitter.first_difference(&wanted, &value);
@@ -144,7 +162,8 @@ fn fit(emitter: &mut Emitter, pattern: &Pattern, value: Value, otherwise: Label)
 
 /// The elements of a list but for those at some places, `times` times over, as a new list.
 fn copy(emitter: &mut Emitter, list: Span, without: &[Word], times: i64) -> Span {
-    let (address, used, last) = (emitter.scratch(ROOM as u32), emitter.variable(0), emitter.subtract(list.length, 1));
+    let (address, used, last) =
+        (emitter.scratch(ROOM as u32), emitter.variable(0), emitter.subtract(list.length, 1));
     for _ in 0..times {
         emitter.repeat((0.into(), last), 1, |emitter, place, pass| {
             without.iter().for_each(|&taken| emitter.branch(place, Eq, taken, pass.next));
@@ -177,9 +196,9 @@ impl Writer<'_> {
             return self.loops(emitter, &self.rule.loops, rests);
         };
         let Value::List(all) = emitter.slots[arrow.part] else {
-emitter.give_up();
-return;
-};
+            emitter.give_up();
+            return;
+        };
         let (collection, mut last) = (self.parts[arrow.part].collection, all.length);
         if !collection.is_some_and(Collection::is_ordered) {
             return self.take(emitter, arrow, all, &[], rests);
@@ -203,7 +222,14 @@ return;
     }
 
     /// Matches picks with the beginning of `row`, or else goes to `next`.
-    fn read(&self, emitter: &mut Emitter, (picks, is_whole): (&[Pick], bool), [before, row]: Rest, rests: &[Rest], next: Label) {
+    fn read(
+        &self,
+        emitter: &mut Emitter,
+        (picks, is_whole): (&[Pick], bool),
+        [before, row]: Rest,
+        rests: &[Rest],
+        next: Label,
+    ) {
         let go_on = |emitter: &mut Emitter, taken: Word, next: Label| {
             let after = emitter.slice(row, taken, row.length);
             self.read(emitter, (&picks[1..], is_whole), [before, after], rests, next);
@@ -221,16 +247,26 @@ return;
                 fit(emitter, pattern, element, next);
                 go_on(emitter, 1.into(), next);
             }
-            Some(Pick::Many(pattern)) => emitter.repeat((0.into(), row.length), 1, |emitter, length, pass| {
-                fit(emitter, pattern, Value::List(Span { length, ..row }), pass.next);
-                go_on(emitter, length, pass.next);
-            }),
+            Some(Pick::Many(pattern)) => {
+                emitter.repeat((0.into(), row.length), 1, |emitter, length, pass| {
+                    fit(emitter, pattern, Value::List(Span { length, ..row }), pass.next);
+                    go_on(emitter, length, pass.next);
+                })
+            }
         }
     }
 
     /// Matches the picks in a bag that are still to be, given the places that are taken.
-    fn take(&self, emitter: &mut Emitter, arrow: &Arrow, bag: Span, taken: &[Word], rests: &[Rest]) {
-        let (singles, lists): (Vec<&Pick>, Vec<&Pick>) = arrow.left.iter().partition(|pick| matches!(pick, Pick::One(_)));
+    fn take(
+        &self,
+        emitter: &mut Emitter,
+        arrow: &Arrow,
+        bag: Span,
+        taken: &[Word],
+        rests: &[Rest],
+    ) {
+        let (singles, lists): (Vec<&Pick>, Vec<&Pick>) =
+            arrow.left.iter().partition(|pick| matches!(pick, Pick::One(_)));
         let Some(Pick::One(pattern)) = singles.get(taken.len()) else {
             let (mut rest, next) = (copy(emitter, bag, taken, 1), emitter.label());
             match (&lists[..], arrow.is_whole) {
@@ -248,9 +284,13 @@ return;
         let last = emitter.subtract(bag.length, 1);
         emitter.repeat((0.into(), last), 1, |emitter, place, pass| {
             // Of equal elements, only the first that is free is picked.
-            let (element, previous, is_first) = (emitter.element(bag, place), emitter.subtract(place, 1), emitter.label());
+            let (element, previous, is_first) =
+                (emitter.element(bag, place), emitter.subtract(place, 1), emitter.label());
             taken.iter().for_each(|&own| emitter.branch(place, Eq, own, pass.next));
-            taken.iter().chain([&Word::from(-1)]).for_each(|&own| emitter.branch(previous, Eq, own, is_first));
+            taken
+                .iter()
+                .chain([&Word::from(-1)])
+                .for_each(|&own| emitter.branch(previous, Eq, own, is_first));
             let neighbour = emitter.element(bag, previous);
             let (x, y) = emitter.first_difference(&neighbour, &element);
             emitter.branch(x, Eq, y, pass.next);
@@ -283,8 +323,15 @@ return;
     }
 
     /// Adds a part to the target. `faults` counts the reasons why it may not hold its value.
-    fn part(&self, emitter: &mut Emitter, index: usize, rests: &[Rest], (used, faults): (Variable, Variable)) {
-        let (part, head, old) = (&self.parts[index], emitter.get(used), emitter.slots[index].clone());
+    fn part(
+        &self,
+        emitter: &mut Emitter,
+        index: usize,
+        rests: &[Rest],
+        (used, faults): (Variable, Variable),
+    ) {
+        let (part, head, old) =
+            (&self.parts[index], emitter.get(used), emitter.slots[index].clone());
         if part.collection.is_some() {
             emitter.append((self.to, ROOM), used, &[0.into()]);
         }
@@ -332,13 +379,27 @@ return;
         }
         if let Some(collection) = part.collection {
             let is_arranged = collection == Collection::Row || !self.rule.changes(index);
-            self.close(emitter, part, head, (!is_arranged).then_some(update.is_some()), (used, faults));
+            self.close(
+                emitter,
+                part,
+                head,
+                (!is_arranged).then_some(update.is_some()),
+                (used, faults),
+            );
         }
     }
 
     /// Writes a list's length at `head`. If `merges` is given, the list is arranged first.
-    fn close(&self, emitter: &mut Emitter, part: &Part, head: Word, merges: Option<bool>, (used, faults): (Variable, Variable)) {
-        let (first, end) = (emitter.add(head.within(0, ROOM), 1), emitter.get(used).within(0, ROOM));
+    fn close(
+        &self,
+        emitter: &mut Emitter,
+        part: &Part,
+        head: Word,
+        merges: Option<bool>,
+        (used, faults): (Variable, Variable),
+    ) {
+        let (first, end) =
+            (emitter.add(head.within(0, ROOM), 1), emitter.get(used).within(0, ROOM));
         let mut words = emitter.subtract(end, first).within(0, ROOM);
         if let Some(merges) = merges {
             let list = emitter.address(self.to, first, Width::Full);
@@ -357,7 +418,8 @@ return;
 
 /// Counts a fault if a number is not in a part's range.
 fn check(emitter: &mut Emitter, part: &Part, word: Word, faults: Variable) {
-    let (word, (low, high)) = (emitter.confine(word, (1 - LARGE, LARGE - 1), emitter.exact), part.bounds(LARGE));
+    let (word, (low, high)) =
+        (emitter.confine(word, (1 - LARGE, LARGE - 1), emitter.exact), part.bounds(LARGE));
     for (how, end) in [(Lt, low), (Gt, high)] {
         let is_outside = emitter.compare(word, how, end.into());
         emitter.increase(faults, is_outside);

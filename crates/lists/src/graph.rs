@@ -60,9 +60,16 @@ impl Graph {
         if self.rules.exists == Cond::Bool(true) {
             return Ok(true);
         }
-        match self.machine.enter(&self.layout.parts, words).and_then(|()| self.machine.holds(&self.rules.exists)) {
+        match self
+            .machine
+            .enter(&self.layout.parts, words)
+            .and_then(|()| self.machine.holds(&self.rules.exists))
+        {
             Some(exists) => Ok(exists),
-            None => Ok(self.rules.standing(&self.layout.items(words), self.budget())? != Standing::Absent),
+            None => {
+                Ok(self.rules.standing(&self.layout.items(words), self.budget())?
+                    != Standing::Absent)
+            }
         }
     }
 
@@ -75,12 +82,12 @@ impl Graph {
         mut visit: impl FnMut(&Layout, &[i64]) -> bool,
     ) -> Result<Option<Verdict>, Error> {
         let Graph { rules, layout, reversible, machine, warm_up, compiled, least } = self;
-        let mut visit = |layout: &Layout, to: &[i64]| {
-            visit(layout, represent(layout, reversible, to, least))
-        };
+        let mut visit =
+            |layout: &Layout, to: &[i64]| visit(layout, represent(layout, reversible, to, least));
         *warm_up = warm_up.map(|left| left.saturating_sub(1));
         if *warm_up == Some(0)
-            && let Some(code) = compiled[mover as usize].get_or_init(|| Compiled::new(rules, &layout.parts, mover))
+            && let Some(code) =
+                compiled[mover as usize].get_or_init(|| Compiled::new(rules, &layout.parts, mover))
             && let Some((verdict, work)) = code.expand(words, &mut |to| visit(layout, to))
             && machine.spend(work).is_some()
         {

@@ -198,7 +198,10 @@ pub(crate) fn pack(words: &[i64], key: &mut Vec<u8>) {
 pub(crate) fn packed(words: &[i64]) -> Option<u64> {
     let width = (words.iter().fold(1, |all, word| all | word) as u64).ilog2() + 1;
     (width as usize * words.len() < 56).then_some(())?;
-    Some(words.iter().rfold(1, |bits, &word| bits << width | word as u64) << 8 | u64::from(width << 1))
+    Some(
+        words.iter().rfold(1, |bits, &word| bits << width | word as u64) << 8
+            | u64::from(width << 1),
+    )
 }
 
 /// Makes `words` what was packed in `key`.
@@ -212,7 +215,11 @@ pub(crate) fn unpack(key: &[u8], words: &mut Vec<i64>) {
         held += if place + 1 == bytes.len() { byte.ilog2() } else { 8 };
         while held >= width {
             let own = bits as u64 & u64::MAX >> (64 - width);
-            words.push(if is_signed { (own >> 1) as i64 ^ -((own & 1) as i64) } else { own as i64 });
+            words.push(if is_signed {
+                (own >> 1) as i64 ^ -((own & 1) as i64)
+            } else {
+                own as i64
+            });
             (bits, held) = (bits >> width, held - width);
         }
     }

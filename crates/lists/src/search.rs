@@ -120,7 +120,10 @@ impl Search {
         let mut growth = 2.0;
         pass.horizon = 4.0 * graph.layout.weight(words) + 64.0;
         self.write_key(words, mover, &mut pass.key);
-        let root = self.table.find(&pass.key).map_or_else(|| self.table.insert(&pass.key, State::Unsettled(0)), Ok)?;
+        let root = self
+            .table
+            .find(&pass.key)
+            .map_or_else(|| self.table.insert(&pass.key, State::Unsettled(0)), Ok)?;
         loop {
             if let State::Settled(fate, _) = self.table.entries[root] {
                 self.spare = Some(pass).filter(|pass| pass.options.bytes() < 1 << 20);
@@ -171,18 +174,34 @@ impl Search {
     }
 
     /// The fate of a representative, if it follows at once from what is known.
-    pub fn foresee(&self, graph: &mut Graph, state: (&[i64], Player), recent: &mut Recent) -> Option<Fate> {
+    pub fn foresee(
+        &self,
+        graph: &mut Graph,
+        state: (&[i64], Player),
+        recent: &mut Recent,
+    ) -> Option<Fate> {
         let (mut has_move, mut wins, mut is_open) = (false, false, false);
         let verdict = self.each_option(graph, state, recent, |_, fate| {
-            (has_move, wins, is_open) = (true, fate == Some(Fate::Loss), is_open || fate != Some(Fate::Win));
+            (has_move, wins, is_open) =
+                (true, fate == Some(Fate::Loss), is_open || fate != Some(Fate::Win));
             wins
         });
         verdict.ok()?.is_none().then_some(())?;
-        if wins || !has_move && self.misere { Some(Fate::Win) } else { (!is_open).then_some(Fate::Loss) }
+        if wins || !has_move && self.misere {
+            Some(Fate::Win)
+        } else {
+            (!is_open).then_some(Fate::Loss)
+        }
     }
 
     /// Records what [`Search::foresee`] has given.
-    pub fn learn(&mut self, words: &[i64], mover: Player, fate: Fate, key: &mut Vec<u8>) -> Result<(), Error> {
+    pub fn learn(
+        &mut self,
+        words: &[i64],
+        mover: Player,
+        fate: Fate,
+        key: &mut Vec<u8>,
+    ) -> Result<(), Error> {
         self.write_key(words, mover, key);
         if self.table.find(key).is_none() {
             let node = self.table.insert(key, State::Unsettled(0))?;
@@ -264,18 +283,19 @@ impl Search {
         unpack(&pass.key[1..], &mut pass.words);
         let (mut has_move, mut wins) = (false, false);
         let room = (graph.budget().memory() as usize).saturating_sub(self.bytes());
-        let verdict = self.each_option(graph, (&pass.words, mover), &mut pass.recent, |key, fate| {
-            has_move = true;
-            match fate {
-                Some(Fate::Win) => {}
-                Some(Fate::Loss) => wins = true,
-                _ => {
-                    pass.untried.push((0.0, pass.options.len()));
-                    pass.options.push(key);
+        let verdict =
+            self.each_option(graph, (&pass.words, mover), &mut pass.recent, |key, fate| {
+                has_move = true;
+                match fate {
+                    Some(Fate::Win) => {}
+                    Some(Fate::Loss) => wins = true,
+                    _ => {
+                        pass.untried.push((0.0, pass.options.len()));
+                        pass.options.push(key);
+                    }
                 }
-            }
-            wins || pass.options.bytes() > room
-        })?;
+                wins || pass.options.bytes() > room
+            })?;
         let working =
             pass.options.bytes() + 16 * pass.untried.capacity() + 8 * pass.edges.capacity();
         let held = self.bytes() + working + 64 * pass.open.capacity();

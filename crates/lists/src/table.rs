@@ -60,8 +60,14 @@ impl Slot {
     pub fn of(key: &[u8]) -> Slot {
         let bytes = |part: &[u8]| part.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
         match key.split_at(key.len().min(7)) {
-            _ if key.len() > SHORT => Slot { head: FxBuildHasher.hash_one(key) | 0xff, tail: 0, number: 0 },
-            (head, tail) => Slot { head: bytes(head) << 8 | key.len() as u64, tail: bytes(tail) as u32, number: 0 },
+            _ if key.len() > SHORT => {
+                Slot { head: FxBuildHasher.hash_one(key) | 0xff, tail: 0, number: 0 }
+            }
+            (head, tail) => Slot {
+                head: bytes(head) << 8 | key.len() as u64,
+                tail: bytes(tail) as u32,
+                number: 0,
+            },
         }
     }
 
@@ -69,7 +75,11 @@ impl Slot {
     #[inline]
     pub fn of_number(first: u8, rest: u64) -> Slot {
         let length = u64::from(rest.ilog2() / 8 + 2);
-        Slot { head: rest << 16 | u64::from(first) << 8 | length, tail: (rest >> 48) as u32, number: 0 }
+        Slot {
+            head: rest << 16 | u64::from(first) << 8 | length,
+            tail: (rest >> 48) as u32,
+            number: 0,
+        }
     }
 
     /// The key, if the slot holds it. `room` is where it is put.
@@ -135,7 +145,11 @@ impl<T> Table<T> {
     pub fn find_by(&self, wanted: Slot, key: &[u8]) -> Option<usize> {
         let is_it = |slot: &Slot| {
             slot.head == wanted.head
-                && if slot.is_long() { self.long.get(slot.tail as usize) == key } else { slot.tail == wanted.tail }
+                && if slot.is_long() {
+                    self.long.get(slot.tail as usize) == key
+                } else {
+                    slot.tail == wanted.tail
+                }
         };
         let slot = self.slots[self.probe(wanted, is_it)];
         (slot.head != 0).then_some(slot.number as usize)

@@ -7,8 +7,8 @@ use crate::cuboid::{Cuboid, PILES, advance, expect_piles};
 use crate::machine::{EXACT_COST, Machine, Numbers};
 use crate::respell::respelt;
 use crate::sieve::Plan;
-use crate::word::{Cuts, Env, Term, Test};
 use crate::tally::count_table;
+use crate::word::{Cuts, Env, Term, Test};
 use crate::{Options, Partial, Table, exact};
 
 /// How many positions have each outcome.

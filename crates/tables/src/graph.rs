@@ -98,7 +98,8 @@ pub(crate) fn solve_box(
     cuboid.each(|_, cell| graph.add(machine, Numbers::Small(cell), meter))?;
     let (cells, sides) = (graph.nodes.cells, graph.sides);
     let state = |place: usize| place % cells * sides + place / cells;
-    for (place, code) in known.into_iter().enumerate().filter(|own| own.1.cell() != Cell::Unsettled) {
+    for (place, code) in known.into_iter().enumerate().filter(|own| own.1.cell() != Cell::Unsettled)
+    {
         graph.codes[state(place)] = code;
     }
     graph.open = graph.codes.iter().filter(|&&code| code == Code::FRESH).count();

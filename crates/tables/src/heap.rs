@@ -57,7 +57,8 @@ impl NimSums {
             self.compiled = (self.compile(most.try_into().ok()?), most);
         }
         if let Some(code) = self.compiled.0.as_ref().filter(|_| n > 0) {
-            let (from, to) = (values.as_ptr().expose_provenance(), marks.as_mut_ptr().expose_provenance());
+            let (from, to) =
+                (values.as_ptr().expose_provenance(), marks.as_mut_ptr().expose_provenance());
             // SAFETY: the code reads the values of heaps that it has checked to be below `n`, and
             // masks each place that it writes.
             let fuel = unsafe { code.run(&mut [n, from, to, mask].map(|own| own as i64)) };
@@ -69,7 +70,10 @@ impl NimSums {
             marks[sum.ok_or(Halt::Exact)? as usize & mask] = n as u32;
             Ok(())
         };
-        self.rules.iter().try_for_each(|own| own.1.run(env, &mut self.scratch, meter, &mut visit)).ok()?;
+        self.rules
+            .iter()
+            .try_for_each(|own| own.1.run(env, &mut self.scratch, meter, &mut visit))
+            .ok()?;
         let work = meter.spent() - start;
         self.warm_up = self.warm_up.map(|left| left.saturating_sub(work));
         Some(work)
@@ -77,7 +81,8 @@ impl NimSums {
 
     fn compile(&self, most: i64) -> Option<Code> {
         let mut emitter = Emitter::default();
-        let [n, values, marks, mask] = [0, 1, 2, 3].map(|i| emitter.load(emitter.argument(), i, Width::Full));
+        let [n, values, marks, mask] =
+            [0, 1, 2, 3].map(|i| emitter.load(emitter.argument(), i, Width::Full));
         let n = n.within(1, most);
         (emitter.sieved, emitter.prepays) = (most, true);
         emitter.set(emitter.fuel, FUEL);

@@ -111,7 +111,8 @@ impl<'a> Machine<'a> {
     /// For other rules, played as in `game`.
     pub fn of(game: &Game, piles: &'a Piles, options: &Options) -> Self {
         let count = piles.names.len();
-        let walks = piles.moves.iter().map(|rule| Walk::new(count, &Nest::new(count, rule, options)));
+        let walks =
+            piles.moves.iter().map(|rule| Walk::new(count, &Nest::new(count, rule, options)));
         Machine {
             piles,
             sides: 1 + usize::from(game.partizan),

@@ -81,16 +81,24 @@ impl Table {
     ) -> Result<Option<Plan<'a>>, Error> {
         let plan = Plan::new(game, cuboid, options, meter)?;
         let fits = meter.fits(32 * u128::from(cuboid.cells)).is_ok();
-        if !(fits && options.dense && cuboid.cells >= LARGE && plan.as_ref().is_some_and(Plan::may_be_slow)) {
+        if !(fits
+            && options.dense
+            && cuboid.cells >= LARGE
+            && plan.as_ref().is_some_and(Plan::may_be_slow))
+        {
             return Ok(plan);
         }
         let trial = &cuboid.shrunk((LARGE / 16).max(cuboid.cells / 512));
         let Some(small) = Plan::new(game, trial, options, meter)? else { return Ok(plan) };
         let start = meter.spent();
-        meter.attempt(1000 * trial.cells, || Partial::refuse(Losses::sieve(&small, trial, meter)?))?;
-        let compiled = Options { compile_after: options.compile_after.and(Some(0)), ..options.clone() };
+        meter.attempt(1000 * trial.cells, || {
+            Partial::refuse(Losses::sieve(&small, trial, meter)?)
+        })?;
+        let compiled =
+            Options { compile_after: options.compile_after.and(Some(0)), ..options.clone() };
         let dense = meter.attempt((meter.spent() - start) / 2, || {
-            Ok(dense::fates(game, trial, &compiled, meter)?.is_some_and(|own| !own.gave_up && own.partial.is_none()))
+            Ok(dense::fates(game, trial, &compiled, meter)?
+                .is_some_and(|own| !own.gave_up && own.partial.is_none()))
         })?;
         Ok(plan.filter(|_| dense != Some(true)))
     }
@@ -121,7 +129,9 @@ impl Table {
 
     pub(crate) fn new(game: &Game, cuboid: Cuboid, store: Store, work: u64) -> Table {
         // Without a branch, the passes are vectorised.
-        let has = |codes: &[Code], test: fn(u8) -> bool| codes.iter().fold(false, |has, own| has | test(own.0));
+        let has = |codes: &[Code], test: fn(u8) -> bool| {
+            codes.iter().fold(false, |has, own| has | test(own.0))
+        };
         let (has_unsettled, has_draws) = match &store {
             Store::Codes { codes, .. } => (
                 has(codes, |code| code.wrapping_sub(Code::DRAW.0) > Code::LOSS.0 - Code::DRAW.0),

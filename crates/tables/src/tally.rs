@@ -29,7 +29,12 @@ struct Tally<'a> {
 }
 
 /// Adds the cells that the query asks for.
-pub(crate) fn count_table(table: &Table, query: &mut Query, counts: &mut Counts, meter: &Meter) -> Result<(), Error> {
+pub(crate) fn count_table(
+    table: &Table,
+    query: &mut Query,
+    counts: &mut Counts,
+    meter: &Meter,
+) -> Result<(), Error> {
     let Some(codes) = table.codes() else { return Ok(()) };
     let mut tally = Tally { table, codes, classes: Vec::new() };
     if query.filter.is_none() && query.low.iter().all(|&low| low == 0) {
@@ -37,7 +42,9 @@ pub(crate) fn count_table(table: &Table, query: &mut Query, counts: &mut Counts,
     } else {
         tally.add_rows(query, meter)?;
     }
-    for Class { outcome, count, .. } in tally.classes.into_iter().filter(|own| own.pair.0 != Code::ABSENT) {
+    for Class { outcome, count, .. } in
+        tally.classes.into_iter().filter(|own| own.pair.0 != Code::ABSENT)
+    {
         *outcome.map_or(&mut counts.unsettled, |own| &mut counts.outcomes[own as usize]) += count;
     }
     Ok(())
@@ -55,7 +62,9 @@ impl Tally<'_> {
                 let index = self.table.cuboid.index(first).unwrap_or_default() as usize;
                 let cells = index..index + (to - from) as usize;
                 // The filter is never tried where no position exists.
-                let Some(start) = self.codes[0][cells.clone()].iter().position(|&code| code != Code::ABSENT) else {
+                let Some(start) =
+                    self.codes[0][cells.clone()].iter().position(|&code| code != Code::ABSENT)
+                else {
                     return Ok(meter.spend(10 + cells.len())?);
                 };
                 position.iter_mut().zip(first).for_each(|(pile, &value)| *pile = value as u64);
@@ -77,10 +86,15 @@ impl Tally<'_> {
             meter.spend(10 + rest / 4)?;
             while rest > 0 {
                 if index == self.classes.len() {
-                    let is_new = |own: &(u64, _)| self.classes.iter().all(|class| class.pair != own.1);
+                    let is_new =
+                        |own: &(u64, _)| self.classes.iter().all(|class| class.pair != own.1);
                     let Some((cell, pair)) = pairs().find(is_new) else { break };
                     self.table.cuboid.position(cell, position);
-                    self.classes.push(Class { pair, outcome: self.table.outcome(position), count: 0 });
+                    self.classes.push(Class {
+                        pair,
+                        outcome: self.table.outcome(position),
+                        count: 0,
+                    });
                 }
                 let class = &mut self.classes[index];
                 let count = occurrences(left, right, class.pair);
@@ -101,7 +115,8 @@ impl Tally<'_> {
 /// How many cells have this pair of codes. Sums of bytes are vectorised well.
 fn occurrences(left: &[Code], right: &[Code], (own, other): (Code, Code)) -> usize {
     let count = |(left, right): (&[Code], &[Code])| {
-        left.iter().zip(right).map(|(&x, &y)| u8::from((x == own) & (y == other))).sum::<u8>() as usize
+        left.iter().zip(right).map(|(&x, &y)| u8::from((x == own) & (y == other))).sum::<u8>()
+            as usize
     };
     left.chunks(224).zip(right.chunks(224)).map(count).sum()
 }

@@ -58,6 +58,28 @@ impl Matcher {
         self.symbol_bits as usize + self.guarded.len()
     }
 
+    /// Each code with two symbols exchanged.
+    pub fn recoloured(&self, [x, y]: [usize; 2]) -> Vec<u32> {
+        let other = |own: usize| {
+            if own == x {
+                y
+            } else if own == y {
+                x
+            } else {
+                own
+            }
+        };
+        let recoloured = |code: u32| {
+            let (symbol, guarded) = (code as usize % (1 << self.symbol_bits), self.guarded.iter());
+            guarded.zip(self.symbol_bits..).fold(other(symbol) as u32, |new, (&own, bit)| {
+                let from =
+                    self.guarded.iter().position(|&symbol| symbol == other(own)).unwrap_or(0);
+                new | (code >> self.symbol_bits >> from & 1) << bit
+            })
+        };
+        (0..1 << self.code_bits()).map(recoloured).collect()
+    }
+
     /// The cells of a board, of which nothing is known but their symbols.
     pub fn encode(&self, grid: &Grid) -> Cells {
         let open = (1 << self.code_bits()) - 1;

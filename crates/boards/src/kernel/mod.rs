@@ -2,6 +2,7 @@
 
 mod bytes;
 mod matcher;
+mod pieces;
 mod planes;
 mod split;
 mod store;
@@ -15,9 +16,10 @@ use lastmove_rules::{Error, Grid, Meter, Player};
 use crate::ruleset::Ruleset;
 use crate::{Options, plain};
 pub(crate) use matcher::Matcher;
+use pieces::Pieces;
 use split::Splitter;
-pub(crate) use store::Part;
 use store::{Cells, Store};
+pub(crate) use store::{Part, hash_of};
 use tiles::Tiles;
 
 /// The bits in a character.
@@ -41,6 +43,24 @@ pub(crate) struct Term {
     pub cells: u32,
     /// How many placements each player may yet have.
     pub mobility: [u32; 2],
+    /// Whether a symmetry of the rules shows that it is its own negative.
+    pub is_own_negative: bool,
+}
+
+impl Term {
+    /// A position that is not split.
+    fn whole(part: Part, cells: usize) -> Term {
+        Term { part, cells: cells as u32, mobility: [0; 2], is_own_negative: false }
+    }
+
+    /// The term with the players' roles exchanged, if `negate`.
+    pub fn negated_if(self, negate: bool) -> Term {
+        let [left, right] = self.mobility;
+        match negate && !self.is_own_negative {
+            true => Term { part: self.part.negated_if(true), mobility: [right, left], ..self },
+            false => self,
+        }
+    }
 }
 
 /// The positions that a player can move to, each a sum of parts.
@@ -83,6 +103,7 @@ pub(crate) struct Kernel {
     pub matcher: Option<Matcher>,
     splitter: Splitter,
     tiles: Option<Tiles>,
+    pieces: Option<Pieces>,
 }
 
 impl Kernel {
@@ -92,9 +113,13 @@ impl Kernel {
         let width = matcher.as_ref().map_or(CHAR_BITS, Matcher::code_bits);
         let tiled = rules.filter(|_| options.tiles && ruleset.splits);
         let mirrors = options.pairing && !ruleset.partizan;
+        let recoloured =
+            matcher.as_ref().zip(ruleset.colours).map(|(own, colours)| own.recoloured(colours));
+        let warm_up = options.compile_after.filter(|_| ruleset.splits);
         Kernel {
-            store: Store::new(width, ruleset.symmetries.clone()),
-            tiles: tiled.and_then(|rules| Tiles::new(rules, &ruleset.symmetries, mirrors)),
+            store: Store::new(width, ruleset.symmetries.clone(), recoloured),
+            tiles: tiled.and_then(|rules| Tiles::new(rules, ruleset.turns(), mirrors)),
+            pieces: warm_up.and_then(|warm_up| Pieces::new(&ruleset, width, warm_up)),
             splitter: Splitter::default(),
             matcher,
             ruleset,
@@ -103,6 +128,12 @@ impl Kernel {
 
     pub fn bytes(&self) -> usize {
         self.store.bytes()
+    }
+
+    /// See [`Store::hash`].
+    #[inline]
+    pub fn hash(&self, part: Part) -> u128 {
+        self.store.hash(part)
     }
 
     /// The parts of a position that exists and has not ended.
@@ -125,14 +156,15 @@ impl Kernel {
         if let (Some(tiles), Some(inline)) = (&self.tiles, part.as_inline()) {
             tiles.moves(inline, player, &mut moves, |_| false);
             meter.spend(1 + moves.len())?;
+        } else if let (Some(pieces), Some(inline)) = (&mut self.pieces, part.as_inline())
+            && pieces.moves(inline, player, &mut moves).is_some()
+        {
+            meter.spend(1 + 2 * moves.len())?;
         } else {
             self.rewrite(self.store.unpack(part), player, &mut moves, meter)?;
         }
         if part.is_negated() {
-            for term in &mut moves.terms {
-                term.part = term.part.negated_if(true);
-                term.mobility.reverse();
-            }
+            moves.terms.iter_mut().for_each(|term| *term = term.negated_if(true));
         }
         Ok(moves)
     }
@@ -143,7 +175,7 @@ impl Kernel {
         &mut self,
         part: Part,
         meter: &Meter,
-        enough: impl FnMut(&Moves) -> bool,
+        mut enough: impl FnMut(&Kernel, &Moves) -> bool,
     ) -> Result<Moves, Error> {
         let Some((tiles, inline)) =
             self.tiles.as_ref().zip(part.as_inline().filter(|_| !part.is_negated()))
@@ -151,7 +183,7 @@ impl Kernel {
             return self.moves(part, Player::Left, meter);
         };
         let mut moves = Moves::new();
-        tiles.moves(inline, Player::Left, &mut moves, enough);
+        tiles.moves(inline, Player::Left, &mut moves, |moves| enough(self, moves));
         meter.spend(1 + moves.len())?;
         Ok(moves)
     }
@@ -199,7 +231,7 @@ impl Kernel {
             return Ok(false);
         }
         if let Some(verdict) = matcher.verdict(rules, meter)? {
-            terms.push(Term { part: Part::ended(verdict), cells: 0, mobility: [0; 2] });
+            terms.push(Term::whole(Part::ended(verdict), 0));
         } else if self.ruleset.splits {
             self.splitter.split(cells, matcher, &mut self.store, terms, meter)?;
             meter.fits(terms.capacity() * 2 * size_of::<Term>())?;
@@ -222,7 +254,7 @@ impl Kernel {
         plain::each_play(ruleset, &grid, player, &budget, |play| {
             meter.spend(plain::cost(&grid))?;
             moves.terms.push(match plain::verdict(ruleset, play.to, &budget)? {
-                Some(verdict) => Term { part: Part::ended(verdict), cells: 0, mobility: [0; 2] },
+                Some(verdict) => Term::whole(Part::ended(verdict), 0),
                 None => whole(&characters(play.to), &mut self.store, meter)?,
             });
             moves.close();
@@ -242,6 +274,6 @@ fn whole(cells: &Cells, store: &mut Store, meter: &Meter) -> Result<Term, Error>
     for (row, codes) in cells.codes.chunks(cells.columns).enumerate() {
         placed.extend(codes.iter().enumerate().map(|(column, &code)| (row, column, code)));
     }
-    let part = store.pack((cells.rows, cells.columns), &placed, meter)?;
-    Ok(Term { part, cells: placed.len() as u32, mobility: [0; 2] })
+    let (part, _) = store.pack((cells.rows, cells.columns), &placed, meter)?;
+    Ok(Term::whole(part, placed.len()))
 }

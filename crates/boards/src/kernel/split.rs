@@ -49,9 +49,10 @@ impl Splitter {
             }
             self.packed.iter_mut().for_each(|cell| cell.1 -= left);
             let size = (self.packed[members.len() - 1].0 + 1, right + 1 - left);
-            let part = store.pack(size, &self.packed, meter)?;
+            let (part, is_own_negative) = store.pack(size, &self.packed, meter)?;
             terms.push(Term {
                 part,
+                is_own_negative,
                 cells: changing,
                 mobility: self.mobility[members[0].0 as usize],
             });

@@ -1,12 +1,14 @@
 //! Parts as single words.
 //!
-//! A part is a rectangle of cell codes, packed row by row and closed by a 1 bit. If that fits in 56
-//! bits the word holds it; otherwise the word is an index into a store. Of the images under the
-//! rules' symmetries, the one kept has the most columns, and then the least bits.
+//! A part is a rectangle of cell codes: the first bit of every code, row by row, then the second, and
+//! so on, closed by a 1 bit. If that fits in 56 bits the word holds it; otherwise the word is an index
+//! into a store. Of the images under the rules' symmetries, the one kept has the most columns, and
+//! then the least bits.
 
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
+use itertools::Itertools;
 use lastmove_rules::{Error, Meter, Player, Verdict};
 use rustc_hash::FxBuildHasher;
 
@@ -57,8 +59,18 @@ impl Part {
         is_short.then_some(key >> 8 << 6 | key & 63)
     }
 
+    /// A word that tells parts apart, and that other stores mostly give it too.
+    pub fn name(self) -> u64 {
+        self.0
+    }
+
     pub fn is_negated(self) -> bool {
         self.0 & NEGATED != 0
+    }
+
+    /// The part, or its negative: whichever is not marked as one.
+    pub fn plain(self) -> Part {
+        Part(self.0 & !NEGATED)
     }
 
     /// The part with the players' roles exchanged, if `negate`.
@@ -81,6 +93,8 @@ pub(super) struct Store {
     /// The bits in a cell's code.
     width: usize,
     symmetries: Vec<(Isometry, bool)>,
+    /// Each code with two symbols exchanged, if that negates the game.
+    recoloured: Option<Vec<u32>>,
     /// For each part, a header of its rows and columns, and then its cells.
     words: Vec<u64>,
     index: HashTable<usize>,
@@ -88,10 +102,15 @@ pub(super) struct Store {
 }
 
 impl Store {
-    pub fn new(width: usize, symmetries: Vec<(Isometry, bool)>) -> Store {
+    pub fn new(
+        width: usize,
+        symmetries: Vec<(Isometry, bool)>,
+        recoloured: Option<Vec<u32>>,
+    ) -> Store {
         Store {
             width,
             symmetries,
+            recoloured,
             words: Vec::new(),
             index: HashTable::new(),
             images: [vec![], vec![]],
@@ -102,32 +121,38 @@ impl Store {
         self.words.capacity() * 8 + self.index.capacity() * 10
     }
 
-    /// The part of this size with these cells, each a row, a column and a code.
+    /// The part of this size with these cells, each a row, a column and a code. The flag says
+    /// whether it is its own negative.
     pub fn pack(
         &mut self,
         size: (usize, usize),
         cells: &[(usize, usize, u32)],
         meter: &Meter,
-    ) -> Result<Part, Error> {
+    ) -> Result<(Part, bool), Error> {
         let bits = size.0 * size.1 * self.width;
         meter.spend(1 + self.symmetries.len() * (cells.len() + bits / 64) / 32)?;
         let widest = self.symmetries.iter().map(|(turn, _)| turn.size(size).1).max().unwrap_or(0);
         let [best, image] = &mut self.images;
-        let mut negated = None;
-        for &(turn, negates) in self.symmetries.iter().filter(|(t, _)| t.size(size).1 == widest) {
+        let (mut negated, mut is_own_negative) = (None, false);
+        let colours = [None].into_iter().chain(self.recoloured.as_ref().map(Some));
+        let turns = self.symmetries.iter().filter(|(turn, _)| turn.size(size).1 == widest);
+        for (&(turn, negates), codes) in turns.cartesian_product(colours) {
+            let negates = negates != codes.is_some();
             image.clear();
-            image.resize(bits / 64 + 3, 0);
+            image.resize(bits / 64 + 2, 0);
             image[0] = (turn.size(size).0 as u64) << 32 | widest as u64;
             for &(row, column, code) in cells {
                 let (row, column) = turn.cell((row, column), size);
-                let at = (row * widest + column) * self.width;
-                image[1 + at / 64] |= u64::from(code) << (at % 64);
-                image[2 + at / 64] |= u64::from(code) >> 1 >> (63 - at % 64);
+                for bit in super::ones(codes.map_or(code, |codes| codes[code as usize]).into()) {
+                    let at = bit as usize * size.0 * size.1 + row * widest + column;
+                    image[1 + at / 64] |= 1 << (at % 64);
+                }
             }
-            image.pop();
             if negated.is_none() || image < best {
                 std::mem::swap(best, image);
-                negated = Some(negates);
+                (negated, is_own_negative) = (Some(negates), false);
+            } else if image == best {
+                is_own_negative |= negated != Some(negates);
             }
         }
         let part = if bits < INLINE_BITS {
@@ -135,7 +160,7 @@ impl Store {
         } else {
             self.intern(meter)?
         };
-        Ok(part.negated_if(negated == Some(true)))
+        Ok((part.negated_if(negated == Some(true) && !is_own_negative), is_own_negative))
     }
 
     /// Stores the best image.
@@ -158,6 +183,17 @@ impl Store {
         Ok(Part(STORED | at as u64))
     }
 
+    /// A hash of a part's cells, whatever its sign and whichever store holds it.
+    #[inline]
+    pub fn hash(&self, part: Part) -> u128 {
+        let at = (part.0 & !(STORED | NEGATED)) as usize;
+        if part.0 & STORED == 0 {
+            return hash_of(&[part.plain().0]);
+        }
+        let (rows, columns) = size_of_header(self.words[at]);
+        hash_of(&self.words[at..at + rows * columns * self.width / 64 + 2])
+    }
+
     /// The cells of a part, whatever its sign.
     pub fn unpack(&self, part: Part) -> Cells {
         let word;
@@ -169,12 +205,16 @@ impl Store {
             (size_of_header(self.words[at]), &self.words[at + 1..])
         };
         let code = |cell: usize| {
-            let at = cell * self.width;
-            let high = words.get(at / 64 + 1).map_or(0, |word| word << 1 << (63 - at % 64));
-            ((words[at / 64] >> (at % 64) | high) & ((1 << self.width) - 1)) as u32
+            let places = (0..self.width).rev().map(|bit| bit * rows * columns + cell);
+            places.fold(0, |code, at| code << 1 | (words[at / 64] >> (at % 64) & 1) as u32)
         };
         Cells { rows, columns, codes: (0..rows * columns).map(code).collect() }
     }
+}
+
+#[inline]
+pub(crate) fn hash_of(words: &[u64]) -> u128 {
+    xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(words))
 }
 
 fn size_of_header(header: u64) -> (usize, usize) {

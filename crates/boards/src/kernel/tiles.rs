@@ -8,7 +8,7 @@ use lastmove_rules::Player;
 
 use super::store::{INLINE_BITS, Part};
 use super::{Moves, Term, bytes, ones};
-use crate::ruleset::{Compiled, Isometry};
+use crate::ruleset::Compiled;
 
 /// The most tiles, and the most distances between a tile's successive cells.
 const MAX_TILES: usize = 24;
@@ -56,8 +56,6 @@ struct Layout {
     columns: u32,
     tiles: Vec<Tile>,
     distances: Vec<u32>,
-    /// The row of each cell.
-    rows: Vec<u32>,
 }
 
 #[derive(Debug)]
@@ -72,7 +70,7 @@ pub(super) struct Tiles {
 
 impl Tiles {
     /// `None` unless the rules, which must split, are of this kind.
-    pub fn new(rules: &Compiled, symmetries: &[(Isometry, bool)], mirrors: bool) -> Option<Tiles> {
+    pub fn new(rules: &Compiled, turns: [Option<bool>; 8], mirrors: bool) -> Option<Tiles> {
         let mut cells = rules.rewrites.iter().flat_map(|rewrite| &rewrite.stencil.cells);
         if rules.alphabet.last() != 1
             || !rules.forbidden.as_ref()?.is_empty()
@@ -80,10 +78,6 @@ impl Tiles {
             || !cells.all(|cell| cell.read == 1 && cell.write == Some(0))
         {
             return None;
-        }
-        let mut turns = [None; 8];
-        for &(turn, negates) in symmetries {
-            turns[usize::from(turn.0)] = Some(negates);
         }
         let layouts = (1..INLINE_BITS).map(|columns| Layout::new(rules, columns));
         let mirrors = mirrors && turns[3] == Some(false);
@@ -177,7 +171,7 @@ impl Tiles {
                 let count = (starts & part).count_ones();
                 mobility = [0, 1].map(|side| mobility[side] + count * u32::from(tile.movers[side]));
             }
-            terms.push(Term { part: packed, cells, mobility });
+            terms.push(Term { part: packed, cells, mobility, is_own_negative: false });
         }
     }
 
@@ -196,17 +190,8 @@ impl Tiles {
     /// Crops a set of cells, and picks its image as the store does.
     #[inline]
     fn pack(&self, layout: &Layout, cells: u64) -> Part {
-        let stride = layout.columns;
-        let top = layout.rows[cells.trailing_zeros() as usize];
-        let rows = layout.rows[cells.ilog2() as usize] + 1 - top;
-        let (mut cells, line) = (cells >> (top * stride), (1 << stride) - 1);
-        let used = (0..rows).fold(0, |used, row| used | cells >> (row * stride)) & line;
-        let left = used.trailing_zeros();
-        let columns = used.ilog2() + 1 - left;
-        if columns < stride {
-            let moved = |row| (cells >> (row * stride) & line) >> left << (row * columns);
-            cells = (0..rows).fold(0, |all, row| all | moved(row));
-        }
+        let crop = Crop::new(cells, layout.columns);
+        let (cells, rows, columns) = (crop.of(cells), crop.rows, crop.columns);
         let transposes = self.transposes;
         let mut best = u64::MAX;
         if rows <= columns || !transposes {
@@ -222,21 +207,59 @@ impl Tiles {
     }
 }
 
-/// The least of the reflections that `turns` allows, doubled, plus 1 if it negates the game.
+/// The least rectangle round some cells.
+pub(super) struct Crop {
+    pub rows: u32,
+    pub columns: u32,
+    /// The offset of its corner, and the columns of the board that it lies in.
+    corner: u32,
+    stride: u32,
+}
+
+impl Crop {
+    #[inline]
+    pub fn new(cells: u64, stride: u32) -> Crop {
+        let top = cells.trailing_zeros() / stride;
+        let rows = cells.ilog2() / stride + 1 - top;
+        let used = (top..top + rows).fold(0, |used, row| used | cells >> (row * stride))
+            & ((1 << stride) - 1);
+        let left = used.trailing_zeros();
+        Crop { rows, columns: used.ilog2() + 1 - left, corner: top * stride + left, stride }
+    }
+
+    /// Some of those cells, as a board of the rectangle's size.
+    #[inline]
+    pub fn of(&self, cells: u64) -> u64 {
+        let (cells, line) = (cells >> self.corner, (1 << self.columns) - 1);
+        let moved = |row| (cells >> (row * self.stride) & line) << (row * self.columns);
+        if self.columns == self.stride {
+            cells
+        } else {
+            (0..self.rows).fold(0, |all, row| all | moved(row))
+        }
+    }
+}
+
+/// A board and its reflections, in the order of the turns.
 #[inline]
-fn least_image(cells: u64, rows: u32, columns: u32, turns: &[Option<bool>]) -> u64 {
+pub(super) fn images(cells: u64, (rows, columns): (u32, u32)) -> [u64; 4] {
     let line = (1 << columns) - 1;
     let flipped = (0..rows).fold(0, |all, row| all << columns | cells >> (row * columns) & line);
     let reversed = |cells: u64| cells.reverse_bits() >> (64 - rows * columns);
-    let images = [cells, reversed(flipped), flipped, reversed(cells)];
+    [cells, reversed(flipped), flipped, reversed(cells)]
+}
+
+/// The least of the reflections that `turns` allows, doubled, plus 1 if it negates the game.
+#[inline]
+fn least_image(cells: u64, rows: u32, columns: u32, turns: &[Option<bool>]) -> u64 {
     let marked = |(image, turn): (u64, &Option<bool>)| {
         turn.map_or(u64::MAX, |negates| image << 1 | u64::from(negates))
     };
-    images.into_iter().zip(turns).map(marked).fold(u64::MAX, u64::min)
+    images(cells, (rows, columns)).into_iter().zip(turns).map(marked).fold(u64::MAX, u64::min)
 }
 
 #[inline]
-fn transposed(cells: u64, rows: u32, columns: u32) -> u64 {
+pub(super) fn transposed(cells: u64, rows: u32, columns: u32) -> u64 {
     let mut image = 0;
     for row in 0..rows {
         let (mut line, mut shift) = (cells >> (row * columns) & ((1 << columns) - 1), row);
@@ -265,8 +288,7 @@ impl Layout {
     }
 
     fn new(rules: &Compiled, columns: usize) -> Option<Layout> {
-        let rows = (0..INLINE_BITS).map(|cell| (cell / columns) as u32).collect();
-        let mut layout = Layout { columns: columns as u32, rows, ..Layout::default() };
+        let mut layout = Layout { columns: columns as u32, ..Layout::default() };
         for rewrite in &rules.rewrites {
             let stencil = &rewrite.stencil;
             if stencil.columns > columns || stencil.rows * columns >= INLINE_BITS {

@@ -7,6 +7,7 @@ mod termination;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use lastmove_rules::{Board, Convention, Game, Grid, Player, Verdict};
 use lastmove_verify::boards::Measure;
 
@@ -168,6 +169,42 @@ impl Compiled {
             && self.rewrites.iter().all(|r| self.rewrites.binary_search(&turned(r)).is_ok())
     }
 
+    /// Two symbols whose exchange, with that of the players, leaves local rules alone.
+    fn colours(&self) -> Option<[usize; 2]> {
+        let (forbidden, guarded) = (self.forbidden.as_ref()?, self.guarded());
+        (1..=self.alphabet.read.len().min(8)).array_combinations().find(|&[x, y]| {
+            let symbol = |own: usize| {
+                if own == x {
+                    y
+                } else if own == y {
+                    x
+                } else {
+                    own
+                }
+            };
+            let cell = |cell: &Cell| Cell {
+                read: symbol(cell.read),
+                write: cell.write.map(symbol),
+                ..*cell
+            };
+            let stencil =
+                |own: &Stencil| Stencil { cells: own.cells.iter().map(cell).collect(), ..*own };
+            let has_twin = |own: &Rewrite| {
+                let movers = [own.movers[1], own.movers[0]];
+                self.rewrites
+                    .binary_search(&Rewrite {
+                        stencil: stencil(&own.stencil),
+                        movers,
+                        ..own.clone()
+                    })
+                    .is_ok()
+            };
+            guarded.contains(&x) == guarded.contains(&y)
+                && self.rewrites.iter().all(has_twin)
+                && forbidden.iter().all(|own| forbidden.contains(&stencil(own)))
+        })
+    }
+
     /// The symbols that a move writes and a forbidden pattern reads.
     fn guarded(&self) -> Vec<usize> {
         let reads = || self.forbidden.iter().flatten().flat_map(|stencil| &stencil.cells);
@@ -200,6 +237,8 @@ pub(crate) struct Ruleset {
     pub guarded: Vec<usize>,
     /// The symmetries of the rules, each with whether it negates the game. The identity is first.
     pub symmetries: Vec<(Isometry, bool)>,
+    /// Two symbols whose exchange negates the game, if there are such.
+    pub colours: Option<[usize; 2]>,
     /// Who can bound a board by cutting it, and which way.
     pub cutters: Vec<(Player, Axis)>,
 }
@@ -228,6 +267,10 @@ impl Ruleset {
                 Some((turn, swaps.clone().find(|&swap| rules.is_symmetric(turn, swap))?))
             }));
         }
+        let colours = compiled
+            .as_ref()
+            .filter(|_| options.symmetry && splits && game.partizan)
+            .and_then(Compiled::colours);
         Ruleset {
             board: board.clone(),
             convention: game.convention(),
@@ -240,8 +283,18 @@ impl Ruleset {
             compiled: compiled.map(Arc::new),
             splits,
             symmetries,
+            colours,
             cutters,
         }
+    }
+
+    /// For each turn, whether it negates the game, if it is a symmetry of the rules.
+    pub fn turns(&self) -> [Option<bool>; 8] {
+        let mut turns = [None; 8];
+        self.symmetries
+            .iter()
+            .for_each(|&(turn, negates)| turns[usize::from(turn.0)] = Some(negates));
+        turns
     }
 
     /// The players whose starts differ: Left stands for both in an impartial game.

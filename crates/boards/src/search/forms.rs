@@ -26,12 +26,12 @@ impl Search {
     }
 
     pub(super) fn has_form(&self, part: Part) -> bool {
-        self.values.contains_key(&part.negated_if(part.is_negated()))
+        self.values.contains_key(&part.plain())
     }
 
     #[inline]
     fn form_at(&mut self, part: Part, depth: u32) -> Result<Value, Unwind<Part>> {
-        let plain = part.negated_if(part.is_negated());
+        let plain = part.plain();
         let value = match self.values.get(&plain) {
             Some(&value) => value,
             None => self.new_form(plain, depth)?,

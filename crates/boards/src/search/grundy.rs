@@ -7,9 +7,13 @@
 
 use lastmove_rules::Error;
 
-use super::nimbers::{Known, Nimbers};
+use super::nimbers::Known;
+use super::shared::scatter;
 use super::{MAX_DEPTH, Search, Unwind};
 use crate::kernel::{Moves, Part, Term};
+
+/// How many options are listed between the fetch of a slot and its use.
+const LAG: usize = 3;
 
 /// A part, and the value in question; `None` asks for the value itself.
 type Task = (Part, Option<u32>);
@@ -33,14 +37,14 @@ struct Survey {
 impl Survey {
     /// Looks up the options before `end`, until one shows that the value is not that asked for.
     #[inline]
-    fn refutes(&mut self, moves: &Moves, end: usize, nimbers: &Nimbers) -> bool {
+    fn refutes(&mut self, moves: &Moves, end: usize, look_up: impl Fn(Part) -> Known) -> bool {
         while self.asked.is_none_or(|k| self.known.is(k).is_none()) {
             if self.seen == end {
                 return false;
             }
             let (mut sum, mut unknown, mut last, mut cost) = (0, 0, Known::default(), 0);
             for term in moves.get(self.seen) {
-                let entry = nimbers.get(term.part);
+                let entry = look_up(term.part);
                 if let Some(value) = entry.value() {
                     sum ^= value;
                 } else {
@@ -91,7 +95,7 @@ impl Search {
     }
 
     fn known(&self, part: Part) -> Known {
-        self.nimbers.get(part)
+        self.nimbers.get(part, &self.kernel)
     }
 
     /// Learns enough about a part to answer the task.
@@ -108,27 +112,31 @@ impl Search {
         let mut survey =
             Survey { asked, known, seen: 0, open: Vec::with_capacity(48), large: Vec::new() };
         let nimbers = &self.nimbers;
-        // Each option is looked up one step late, when its slots have come from memory.
-        let moves = self.kernel.moves_until(part, &self.meter, |moves| {
-            let last = moves.len() - 1;
-            moves.get(last).iter().for_each(|term| nimbers.prefetch(term.part));
-            survey.refutes(moves, last, nimbers)
+        // Each option is looked up some steps late, when its slots have come from memory.
+        let moves = self.kernel.moves_until(part, &self.meter, |kernel, moves| {
+            moves.get(moves.len() - 1).iter().for_each(|term| nimbers.prefetch(term.part));
+            survey.refutes(moves, moves.len().saturating_sub(LAG), |part| nimbers.get(part, kernel))
         })?;
-        let refuted = survey.refutes(&moves, moves.len(), nimbers);
+        let refuted = survey.refutes(&moves, moves.len(), |part| self.known(part));
         let Survey { mut known, mut open, mut large, .. } = survey;
 
         if !refuted {
-            open.sort_unstable_by_key(|open| (open.cost, open.index));
+            let name = |option: &Open| {
+                let largest = moves.get(option.index).iter().max_by_key(|term| term.cells);
+                largest.map_or((0, 0), |term| (term.part.name(), term.cells))
+            };
+            // Ties are broken alike everywhere, so that different parts lead to the same options.
+            open.sort_unstable_by_key(|open| (open.cost, scatter(name(open).0), open.index));
             large.sort_unstable();
             // The value asked for goes first; the others are ruled out from 0 up.
             for (round, k) in asked.into_iter().chain(0..).enumerate() {
                 let mut reached = known.is(k).is_some() || large.binary_search(&k).is_ok();
                 let first = asked.is_some() && round == 0;
                 if first || asked != Some(k) {
-                    for option in &open {
-                        reached =
-                            reached || self.has_value(moves.get(option.index), k, depth + 1)?;
-                    }
+                    let has_value = |search: &mut Search, option: &Open| {
+                        search.has_value(moves.get(option.index), k, depth + 1)
+                    };
+                    reached = reached || self.any(&open, name, has_value)?;
                 }
                 if reached {
                     known.rule_out(k);
@@ -140,7 +148,7 @@ impl Search {
                 }
             }
         }
-        self.nimbers.insert(part, known);
+        self.nimbers.insert(part, known, &self.kernel);
         Ok(known)
     }
 
@@ -157,6 +165,6 @@ impl Search {
 }
 
 /// A guess at the work that a part takes.
-fn weight(term: &Term) -> u64 {
-    u64::from(term.mobility[0].saturating_add(term.cells).min(1 << 12)).pow(3)
+pub(super) fn weight(term: &Term) -> u64 {
+    (u64::from(term.mobility[0]) + u64::from(term.cells)).min(1 << 12).pow(3)
 }

@@ -4,7 +4,9 @@ mod forms;
 mod grundy;
 mod nimbers;
 mod retrograde;
+mod shared;
 mod sums;
+mod team;
 mod whole;
 
 use std::sync::Arc;
@@ -42,9 +44,17 @@ pub(crate) struct Search {
     pub forms: Forms,
     nimbers: nimbers::Nimbers,
     values: FxHashMap<Part, Value>,
-    sums: sums::Table,
-    /// The fates of whole positions, and where there are cycles how long the game then lasts.
+    /// The fates of sums and of whole positions, by their hashes.
+    facts: shared::Table<2>,
+    cache: sums::Cache,
+    /// Where there are cycles: the fates of whole positions, and how long the game then lasts.
     fates: FxHashMap<(Part, Player), (Fate, u32)>,
+    pub options: Options,
+    /// Its team, once it has needed one.
+    team: Vec<Search>,
+    /// The size of the team that it belongs to, and what the others are working on.
+    members: u64,
+    busy: Option<team::Busy>,
 }
 
 /// The memory of a table, with the larger one that it moves to if it is nearly full.
@@ -58,17 +68,36 @@ impl Search {
     pub fn new(game: &Game, options: &Options, budget: &Budget) -> Result<Search, Error> {
         let board =
             game.board().ok_or_else(|| Diagnostic::new("this game is not played on a board"))?;
-        let ruleset = Arc::new(Ruleset::new(game, board, options));
-        Ok(Search {
+        Ok(Search::of(Arc::new(Ruleset::new(game, board, options)), options, budget))
+    }
+
+    fn of(ruleset: Arc<Ruleset>, options: &Options, budget: &Budget) -> Search {
+        Search {
             kernel: Kernel::new(ruleset.clone(), options),
             ruleset,
             meter: Meter::owning(budget.clone()),
             forms: Forms::new(),
             nimbers: nimbers::Nimbers::default(),
             values: FxHashMap::default(),
-            sums: sums::Table::default(),
+            facts: shared::Table::default(),
+            cache: sums::Cache::default(),
             fates: FxHashMap::default(),
-        })
+            options: options.clone(),
+            team: Vec::new(),
+            members: 1,
+            busy: None,
+        }
+    }
+
+    #[inline]
+    fn recall(&self, hash: u128) -> Option<Fate> {
+        [Fate::Win, Fate::Loss, Fate::Draw]
+            .get(usize::from(self.facts.get(shared::key(hash))).wrapping_sub(1))
+            .copied()
+    }
+
+    fn remember(&mut self, hash: u128, fate: Fate) {
+        self.facts.insert(shared::key(hash), fate as u16 + 1);
     }
 
     /// Runs `method` with a quota of steps; `None` if they were not enough. A quota that is in
@@ -89,9 +118,10 @@ impl Search {
 
     /// Fails if the tables have outgrown the budget.
     fn check_memory(&mut self) -> Result<(), Error> {
-        let tables = self.nimbers.bytes() + table_bytes(&self.values) + table_bytes(&self.fates);
-        let bytes = (tables + self.sums.bytes() + self.kernel.bytes()) as u64;
-        Ok(self.meter.hold(bytes + self.forms.bytes())?)
+        let tables = table_bytes(&self.values) + table_bytes(&self.fates) + self.cache.bytes();
+        let own = (tables + self.kernel.bytes()) as u64 + self.forms.bytes();
+        let shared = self.nimbers.bytes() + self.facts.bytes() / 2 * 5;
+        Ok(self.meter.hold(self.members * own + shared as u64)?)
     }
 
     fn moves(&mut self, part: Part, player: Player) -> Result<Moves, Error> {

@@ -96,7 +96,8 @@ impl Grundy {
             intervals,
             windows: Windows::default(),
             listed,
-            splits: (splits.len() + stretches.len() > 0).then(|| Splits::new(splits, options, budget.threads())),
+            splits: (splits.len() + stretches.len() > 0)
+                .then(|| Splits::new(splits, options, budget.threads())),
             stretches,
             wide,
             breaks: Breaks::new(most.unwrap_or(0)),

@@ -138,7 +138,8 @@ impl Splits {
             if i % 16 == 15 {
                 budget.check()?;
             }
-            let (marks, stamp, others) = (&mut self.marks[..], self.marked as u32, &values[..=total - sizes.start]);
+            let (marks, stamp, others) =
+                (&mut self.marks[..], self.marked as u32, &values[..=total - sizes.start]);
             self.work += sizes.len() as u64;
             for (a, b) in values[sizes].iter().zip(others.iter().rev()) {
                 marks[(a ^ b) as usize] = stamp;
@@ -177,6 +178,7 @@ fn totals<'a>(
     n: usize,
 ) -> impl Iterator<Item = (usize, Range<usize>)> + 'a {
     let allowed = takes.iter().take_while(move |&&(take, _)| take + 2 <= n);
-    let halves = allowed.map(move |&(take, unequal)| (n - take, 1..(n - take - usize::from(unequal)) / 2 + 1));
+    let halves = allowed
+        .map(move |&(take, unequal)| (n - take, 1..(n - take - usize::from(unequal)) / 2 + 1));
     halves.chain(stretches.iter().cloned())
 }

@@ -16,7 +16,9 @@ pub(super) struct Interval {
 impl Interval {
     /// Recognises the move.
     pub(super) fn of(rule: &Move) -> Option<Self> {
-        let (ends, [target]) = single(rule).filter(|_| rule.guard == Cond::Bool(true))? else { return None };
+        let (ends, [target]) = single(rule).filter(|_| rule.guard == Cond::Bool(true))? else {
+            return None;
+        };
         let subtracts = taken(target) == Some(Expr::Var(1));
         (subtracts || *target == Expr::Var(1)).then_some(Interval { ends, subtracts })
     }
@@ -24,7 +26,8 @@ impl Interval {
     /// The heaps that the move leaves of heap `n`; `None` if the interpreter must judge.
     pub(super) fn heaps(&self, n: usize, budget: &Budget) -> Option<std::ops::Range<usize>> {
         let [low, high] = self.ends.at(n, budget)?;
-        let (low, high) = if self.subtracts { (n as i64 - high, n as i64 - low) } else { (low, high) };
+        let (low, high) =
+            if self.subtracts { (n as i64 - high, n as i64 - low) } else { (low, high) };
         if high < 0 || high < low {
             return Some(0..0);
         }
@@ -41,20 +44,27 @@ pub(super) struct Stretch {
 impl Stretch {
     /// Recognises the move.
     pub(super) fn of(rule: &Move) -> Option<Self> {
-        let (ends, [x, y]) = single(rule).filter(|_| rule.guard == Cond::Bool(true))? else { return None };
+        let (ends, [x, y]) = single(rule).filter(|_| rule.guard == Cond::Bool(true))? else {
+            return None;
+        };
         let Expr::Int(take) = taken(&(x.clone() + y.clone()))? else { return None };
         [x, y].contains(&&Expr::Var(1)).then_some(Stretch { ends, take: take.to_usize()? })
     }
 
     /// What the move leaves of heap `n`, and the sizes that one part of it may have; `None` if the
     /// interpreter must judge.
-    pub(super) fn parts(&self, n: usize, budget: &Budget) -> Option<(usize, std::ops::Range<usize>)> {
+    pub(super) fn parts(
+        &self,
+        n: usize,
+        budget: &Budget,
+    ) -> Option<(usize, std::ops::Range<usize>)> {
         let ([low, high], total) = (self.ends.at(n, budget)?, n as i64 - self.take as i64);
         let (low, high) = (low.max(0), high.min(total));
         if low > high {
             return Some((0, 0..0));
         }
-        (self.take > 0 || low > 0 && high < total).then_some((total as usize, low as usize..high as usize + 1))
+        (self.take > 0 || low > 0 && high < total)
+            .then_some((total as usize, low as usize..high as usize + 1))
     }
 }
 
@@ -121,7 +131,8 @@ fn taken(target: &Expr) -> Option<Expr> {
     let difference = Expr::Var(0) - target.clone();
     let (multiple, rest) = difference.linear().split(0)?;
     // A term that has cancelled may still be undefined.
-    let is_whole = rest.all_terms().all(|(atom, c)| *c != BigInt::ZERO || matches!(atom, Expr::Var(_)));
+    let is_whole =
+        rest.all_terms().all(|(atom, c)| *c != BigInt::ZERO || matches!(atom, Expr::Var(_)));
     (multiple == BigInt::ZERO && is_whole).then(|| rest.to_expr())
 }
 

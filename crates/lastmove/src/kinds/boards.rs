@@ -65,7 +65,11 @@ impl Engine for BoardEngine {
         let position = question.position;
         let Position::Board(rows) = position else { return foreign() };
         let board = Grid::parse(rows)?;
-        let found = engine::ask(game.rules(), &board, &Options::default(), budget)?;
+        let mut options = Options::default();
+        if !question.in_full {
+            (options.moves, options.value) = (Effort::Skip, Effort::Skip);
+        }
+        let found = engine::ask(game.rules(), &board, &options, budget)?;
         let answer = answer(game, &board, &found);
         gate::admit_proof(game, found.certificate, budget).map(|()| answer)
     }

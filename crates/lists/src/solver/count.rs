@@ -48,15 +48,23 @@ impl Solver {
         result.and_then(|()| self.count_batch(&mut batch, &mut counts, &meter)).map(|()| counts)
     }
 
-    fn count_batch(&mut self, batch: &mut Vec<Vec<i64>>, counts: &mut [u64; 5], meter: &Meter) -> Result<(), Error> {
+    fn count_batch(
+        &mut self,
+        batch: &mut Vec<Vec<i64>>,
+        counts: &mut [u64; 5],
+        meter: &Meter,
+    ) -> Result<(), Error> {
         let starter = [self.game.starter.unwrap_or(Player::Left)];
         let movers = if self.game.has_two_starts() { &Player::BOTH[..] } else { &starter };
-        let (mut foreseen, mut key) = (self.foresee(batch, movers, meter.budget().threads()).into_iter(), Vec::new());
+        let (mut foreseen, mut key) =
+            (self.foresee(batch, movers, meter.budget().threads()).into_iter(), Vec::new());
         for words in batch.drain(..) {
             let mut fates = [Fate::Draw; 2];
             for (fate, &mover) in fates.iter_mut().zip(movers) {
                 *fate = match foreseen.next().flatten() {
-                    Some(fate) => self.searches[0].learn(&words, mover, fate, &mut key).map(|()| fate),
+                    Some(fate) => {
+                        self.searches[0].learn(&words, mover, fate, &mut key).map(|()| fate)
+                    }
                     None => self.fate_of(&words, mover, meter),
                 }?;
             }
@@ -73,12 +81,14 @@ impl Solver {
         }
         let work = |share: &[Vec<i64>]| {
             let (mut graph, mut recent): (Graph, _) = (self.graph.clone(), Default::default());
-            let states = share.iter().flat_map(|words| movers.iter().map(move |&mover| (&words[..], mover)));
+            let states =
+                share.iter().flat_map(|words| movers.iter().map(move |&mover| (&words[..], mover)));
             states.map(|state| self.searches[0].foresee(&mut graph, state, &mut recent)).collect()
         };
         thread::scope(|scope| {
             let (own, others) = batch.split_at(batch.len() / threads);
-            let start = |share| thread::Builder::new().spawn_scoped(scope, move || work(share)).ok();
+            let start =
+                |share| thread::Builder::new().spawn_scoped(scope, move || work(share)).ok();
             let helpers: Vec<_> = others.chunks(own.len() + 1).map_while(start).collect();
             let mut fates: Vec<Option<Fate>> = work(own);
             fates.extend(helpers.into_iter().map_while(|helper| helper.join().ok()).flatten());

@@ -142,9 +142,7 @@ impl Solver {
     ) -> Result<Option<Fate>, Error> {
         let [set] = position else { return Ok(None) };
         let is_covered = self.masks.as_ref().is_some_and(|masks| masks.bits(set).is_some());
-        if !is_covered
-            && (LEAST_MASKED..=masks::MOST).contains(&set.elements().len())
-        {
+        if !is_covered && (LEAST_MASKED..=masks::MOST).contains(&set.elements().len()) {
             self.masks = Masks::new(&self.game, &self.graph.rules, set, meter.budget())?;
         }
         let Some(masks) = &mut self.masks else { return Ok(None) };

@@ -103,7 +103,14 @@ pub(super) struct Frame<E> {
 
 impl<E: Entry> Frame<E> {
     pub fn new(planes: &Planes, cuboid: &Cuboid, meter: &Meter) -> Option<Self> {
-        Frame::sized(planes.axes.clone(), cuboid.corner(), cuboid.corner(), planes.all.len(), 0, meter)
+        Frame::sized(
+            planes.axes.clone(),
+            cuboid.corner(),
+            cuboid.corner(),
+            planes.all.len(),
+            0,
+            meter,
+        )
     }
 
     fn sized(
@@ -117,7 +124,9 @@ impl<E: Entry> Frame<E> {
         let (mut strides, mut cells) = (vec![0; max.len()], 1i64);
         for axis in axes.iter().rev() {
             strides[axis.pile] = cells;
-            cells = cells.checked_mul(max[axis.pile].checked_add(1)?).filter(|&cells| cells < 1 << 48)?;
+            cells = cells
+                .checked_mul(max[axis.pile].checked_add(1)?)
+                .filter(|&cells| cells < 1 << 48)?;
         }
         let cells = usize::try_from(cells).ok()?;
         let states = cells.checked_mul(planes)?;

@@ -51,7 +51,12 @@ pub(super) struct Caller {
 impl Caller {
     pub fn new<E: Entry>() -> Caller {
         let seen = vec![0; if E::IS_GRUNDY { MOST_VALUES + 1 } else { 0 }];
-        Caller { words: [0; NEEDED + PILES], seen, targets: vec![0; MOST_TARGETS], ends: [0; BATCH + 1] }
+        Caller {
+            words: [0; NEEDED + PILES],
+            seen,
+            targets: vec![0; MOST_TARGETS],
+            ends: [0; BATCH + 1],
+        }
     }
 
     /// The undecided targets of a state of the last scan, by its place there.
@@ -135,8 +140,10 @@ impl Kernel {
         let (last, cells) = (emitter.subtract(count, 1), frame.cells as i64);
         emitter.repeat((0.into(), last), 1, |emitter, place, _| {
             let (states, before) = (writer.load(emitter, STATES), emitter.get(listed));
-            let state = emitter.load(states, place, Width::Full).within(0, frame.entries.len() as i64 - 1);
-            let (index, waits, next) = (emitter.remainder(state, cells.into()), emitter.label(), emitter.label());
+            let state =
+                emitter.load(states, place, Width::Full).within(0, frame.entries.len() as i64 - 1);
+            let (index, waits, next) =
+                (emitter.remainder(state, cells.into()), emitter.label(), emitter.label());
             let pile = |(&stride, &max): (&i64, &i64)| {
                 let rest = emitter.quotient(index, stride.into());
                 emitter.remainder(rest, (max + 1).into())
@@ -154,7 +161,8 @@ impl Kernel {
             emitter.place(waits);
             emitter.store(writer.entries, state, E::WIDTH, Code::WAITING.word());
             emitter.place(next);
-            let (ends, end, place) = (writer.load(emitter, ENDS), emitter.get(listed), emitter.add(place, 1));
+            let (ends, end, place) =
+                (writer.load(emitter, ENDS), emitter.get(listed), emitter.add(place, 1));
             emitter.store(ends, place, Width::Full, end);
             emitter.set(done, place);
         });
@@ -181,7 +189,13 @@ impl Kernel {
 
     /// Decides up to `count` cells of a row. Gives how many it did, and the work.
     #[inline]
-    pub fn run<E: Entry>(&self, frame: &Frame<E>, cell: &Row, count: i64, caller: &mut Caller) -> (i64, u64) {
+    pub fn run<E: Entry>(
+        &self,
+        frame: &Frame<E>,
+        cell: &Row,
+        count: i64,
+        caller: &mut Caller,
+    ) -> (i64, u64) {
         caller.words[CELL..NEEDED].copy_from_slice(cell);
         let (at, work) = self.call(frame, count, caller);
         let done = (at - cell[frame.along().pile]).abs();
@@ -190,7 +204,12 @@ impl Kernel {
 
     /// Gives the first of some states their codes, or else `WAITING`. Gives how many, and the work.
     #[inline]
-    pub fn scan<E: Entry>(&self, frame: &Frame<E>, states: &[u64], caller: &mut Caller) -> (usize, u64) {
+    pub fn scan<E: Entry>(
+        &self,
+        frame: &Frame<E>,
+        states: &[u64],
+        caller: &mut Caller,
+    ) -> (usize, u64) {
         caller.words[NEEDED..].fill(0);
         caller.words[STATES] = states.as_ptr().expose_provenance() as i64;
         let (done, work) = self.call(frame, states.len().min(BATCH) as i64, caller);
@@ -229,7 +248,18 @@ impl<'a, E: Entry> Writer<'a, E> {
         emitter.set(emitter.fuel, fuel);
         emitter.prepays = E::IS_GRUNDY;
         let (listed, stamp) = (lists.then(|| emitter.variable(0)), emitter.variable(stamp));
-        (emitter, Writer { source, entries, seen, piles: Vec::new(), listed, stamp, is_reversible: false })
+        (
+            emitter,
+            Writer {
+                source,
+                entries,
+                seen,
+                piles: Vec::new(),
+                listed,
+                stamp,
+                is_reversible: false,
+            },
+        )
     }
 
     fn load(&self, emitter: &mut Emitter, place: usize) -> Word {
@@ -245,7 +275,11 @@ impl<'a, E: Entry> Writer<'a, E> {
         let result = emitter.get(result);
         emitter.leave(result);
         let (max, cost) = (self.source.frame.max.clone(), emitter.size() as u64 / 40);
-        let rival = (!E::IS_GRUNDY).then_some(if self.is_reversible { Style::Downwards } else { Style::Flat });
+        let rival = (!E::IS_GRUNDY).then_some(if self.is_reversible {
+            Style::Downwards
+        } else {
+            Style::Flat
+        });
         Some(Kernel { code: emitter.finish()?, max, cost, rival })
     }
 
@@ -271,7 +305,8 @@ impl<'a, E: Entry> Writer<'a, E> {
 
     /// Writes the code that decides a state of the cell at an address, or else goes to `waits`.
     fn state(&mut self, emitter: &mut Emitter, plane: usize, cell: Word, waits: Label) {
-        let (own, offset) = (&self.source.planes.all[plane], (plane * self.source.frame.cells) as i64);
+        let (own, offset) =
+            (&self.source.planes.all[plane], (plane * self.source.frame.cells) as i64);
         let (known, won, rare) = (emitter.label(), emitter.label(), emitter.label());
         let settle = |emitter: &mut Emitter, code: Word| {
             emitter.store(cell, offset, E::WIDTH, code);
@@ -313,13 +348,18 @@ impl<'a, E: Entry> Writer<'a, E> {
             _ if bits >= Code::LOSS.0 => some_lost.0,
             _ => bits,
         };
-        let (common, results) = (emitter.get(common), emitter.keep(Arc::new((0..32).map(result).collect())));
+        let (common, results) =
+            (emitter.get(common), emitter.keep(Arc::new((0..32).map(result).collect())));
         if late.is_empty() || own.mover.is_none() {
             emitter.jump(rare);
         }
         emitter.branch(common, Ne, Code::WIN.word(), rare);
         settle(emitter, all_won.word());
-        if late.is_empty() || own.mover.is_none() { emitter.place(rare) } else { emitter.place_cold(rare) }
+        if late.is_empty() || own.mover.is_none() {
+            emitter.place(rare)
+        } else {
+            emitter.place_cold(rare)
+        }
         let bits = emitter.or(lost, common);
         emitter.branch(bits, Lt, Code::DRAW.word(), waits);
         let code = emitter.load(results, bits, Width::Byte);
@@ -347,29 +387,37 @@ impl<'a, E: Entry> Writer<'a, E> {
     }
 
     fn rule(&mut self, emitter: &mut Emitter, nest: &Nest, plane: usize, options: Options) {
-        let is_reversible = nest.write(emitter, self.source.style == Style::Downwards, &mut |emitter, skip| {
-            let code = self.target(emitter, nest, plane, options.cell, skip);
-            if E::IS_GRUNDY {
-                let stamp = emitter.get(self.stamp);
-                return emitter.store(self.seen, code, Width::Full, stamp);
-            }
-            match options.won {
-                Ok(won) => emitter.branch(code, Eq, Code::LOSS.word(), won),
-                Err(flag) => {
-                    let before = emitter.get(flag);
-                    let either = emitter.or(before, code);
-                    emitter.set(flag, either);
+        let is_reversible =
+            nest.write(emitter, self.source.style == Style::Downwards, &mut |emitter, skip| {
+                let code = self.target(emitter, nest, plane, options.cell, skip);
+                if E::IS_GRUNDY {
+                    let stamp = emitter.get(self.stamp);
+                    return emitter.store(self.seen, code, Width::Full, stamp);
                 }
-            }
-            let before = emitter.get(options.common);
-            let common = emitter.and(before, code);
-            emitter.set(options.common, common);
-        });
+                match options.won {
+                    Ok(won) => emitter.branch(code, Eq, Code::LOSS.word(), won),
+                    Err(flag) => {
+                        let before = emitter.get(flag);
+                        let either = emitter.or(before, code);
+                        emitter.set(flag, either);
+                    }
+                }
+                let before = emitter.get(options.common);
+                let common = emitter.and(before, code);
+                emitter.set(options.common, common);
+            });
         self.is_reversible |= is_reversible;
     }
 
     /// The code of a move's target. It goes to `skip` if a pile would be negative.
-    fn target(&self, emitter: &mut Emitter, nest: &Nest, plane: usize, cell: Word, skip: Label) -> Word {
+    fn target(
+        &self,
+        emitter: &mut Emitter,
+        nest: &Nest,
+        plane: usize,
+        cell: Word,
+        skip: Label,
+    ) -> Word {
         let frame = self.source.frame;
         let (mut piles, mut changes) = (Vec::new(), Vec::new());
         for (pile, expr) in nest.target.iter().enumerate() {
@@ -377,7 +425,8 @@ impl<'a, E: Entry> Writer<'a, E> {
             let (own, before) = (Expr::Var(pile), emitter.int(&Expr::Var(pile)));
             let change = expr.linear().plus(-1, own.linear()).filter(|_| nest.safe_rest);
             let change = change.filter(|change| change.terms().all(|term| *term.0 != own));
-            let change = emitter.int(&change.map_or_else(|| expr.clone() - own.clone(), |own| own.to_expr()));
+            let change = emitter
+                .int(&change.map_or_else(|| expr.clone() - own.clone(), |own| own.to_expr()));
             piles.push(emitter.add(before, change));
             changes.push(change);
         }
@@ -397,7 +446,8 @@ impl<'a, E: Entry> Writer<'a, E> {
         emitter.set(code, entry);
         if let Some(count) = self.listed {
             // Every target is written, and only an undecided one kept, which takes no branch.
-            let (list, is_decided) = (self.load(emitter, TARGETS), emitter.compare(entry, Ge, Code::DRAW.word()));
+            let (list, is_decided) =
+                (self.load(emitter, TARGETS), emitter.compare(entry, Ge, Code::DRAW.word()));
             let offset = emitter.add_product(address, self.entries, -1);
             let state = emitter.shift(offset, -((E::WIDTH as u32).ilog2() as i32));
             emitter.append((list, MOST_TARGETS as i64), count, &[state]);
@@ -406,7 +456,8 @@ impl<'a, E: Entry> Writer<'a, E> {
         }
         emitter.jump(read);
         emitter.place_cold(outside);
-        let piles: Vec<Word> = piles.iter().map(|&pile| emitter.confine(pile, (0, i64::MAX), skip)).collect();
+        let piles: Vec<Word> =
+            piles.iter().map(|&pile| emitter.confine(pile, (0, i64::MAX), skip)).collect();
         if let Some(mover) = self.source.planes.all[plane].mover {
             emitter.scope(|emitter| {
                 emitter.slots = piles.iter().map(|&pile| pile.into()).collect();

@@ -151,7 +151,8 @@ impl<E: Entry> Dense<'_, E> {
                 continue;
             }
             let cell = self.frame.index(&self.cursor);
-            (0..self.frame.planes).try_for_each(|plane| self.resolve((plane * self.frame.cells + cell) as u64))?;
+            (0..self.frame.planes)
+                .try_for_each(|plane| self.resolve((plane * self.frame.cells + cell) as u64))?;
             self.calm_since = self.meter.spent();
             self.frame.skip_decided(&mut self.cursor);
         }

@@ -45,10 +45,13 @@ impl<E: Entry> Dense<'_, E> {
         let size = all / frame.left(&start, slowest) as u64;
         let (first, threads) = (done / size, threads.min((size / LEAST_SHARE) as usize));
         // The last slab stays for the caller, and so do enough pauses to report and to tune.
-        let end = (first + first.max(4 * threads as u64).min(all / size / 8 + 64)).min(all / size - 1);
-        let kernel = self.scanner.kernel().filter(|_| done % size == 0 && threads > 1 && end > first + 1);
+        let end =
+            (first + first.max(4 * threads as u64).min(all / size / 8 + 64)).min(all / size - 1);
+        let kernel =
+            self.scanner.kernel().filter(|_| done % size == 0 && threads > 1 && end > first + 1);
         let Some(kernel) = kernel else { return Ok(()) };
-        let (budget, passed) = (self.meter.budget(), (0..threads).map(|_| Count::default()).collect());
+        let (budget, passed) =
+            (self.meter.budget(), (0..threads).map(|_| Count::default()).collect());
         let wave = &Wave { frame, kernel, budget, size, passed, first, end: Count(end.into()) };
         let work = thread::scope(|scope| {
             let start = |own| thread::Builder::new().spawn_scoped(scope, move || wave.work(own));
@@ -73,7 +76,9 @@ impl<E: Entry> Wave<'_, E> {
     fn work(&self, own: usize) -> u64 {
         let (mut caller, mut work) = (Caller::new::<E>(), 0);
         for slab in (self.first + own as u64..).step_by(self.passed.len()) {
-            if slab >= self.end.0.load(Relaxed) || self.sweep(own, slab, &mut caller, &mut work).is_none() {
+            if slab >= self.end.0.load(Relaxed)
+                || self.sweep(own, slab, &mut caller, &mut work).is_none()
+            {
                 self.end.0.fetch_min(slab, Relaxed);
                 break;
             }
@@ -113,7 +118,8 @@ impl<E: Entry> Wave<'_, E> {
             if ahead < passed + count as u64 {
                 ahead = self.wait(own, slab, passed + count as u64 + lag)?;
             }
-            let (left, (done, more)) = (frame.left(&cell, frame.along()), self.kernel.run(frame, &cell, count, caller));
+            let (left, (done, more)) =
+                (frame.left(&cell, frame.along()), self.kernel.run(frame, &cell, count, caller));
             frame.step(&mut cell, done);
             if *work / STRIDE != (*work + more) / STRIDE {
                 self.budget.check().ok()?;

@@ -70,21 +70,30 @@ impl Planes {
         for (index, (side, steps)) in steps.iter().enumerate() {
             let like = &piles.moves[0];
             let here = (shift(like, Cond::Bool(true), &vec![0; piles.names.len()]), *side);
-            let onwards = steps.iter().map(|step| (shift(like, Cond::Bool(true), step), sides + index));
+            let onwards =
+                steps.iter().map(|step| (shift(like, Cond::Bool(true), step), sides + index));
             moves.push([here].into_iter().chain(onwards).collect());
         }
         let plane = |(index, moves): (usize, Moves)| Plane {
             mover: Player::BOTH[..sides].get(index).copied(),
-            moves: moves.iter().map(|own| (Nest::new(piles.names.len(), &own.0, options), own.1)).collect(),
+            moves: moves
+                .iter()
+                .map(|own| (Nest::new(piles.names.len(), &own.0, options), own.1))
+                .collect(),
             rules: bare.clone().with_only(moves.into_iter().map(|own| own.0).collect()),
         };
-        Ok(Planes { sides, all: moves.into_iter().enumerate().map(plane).collect(), axes: axes(piles) })
+        Ok(Planes {
+            sides,
+            all: moves.into_iter().enumerate().map(plane).collect(),
+            axes: axes(piles),
+        })
     }
 }
 
 /// The move that takes `step`, with the place in the source of another.
 fn shift(like: &Move, guard: Cond, step: &[i64]) -> Move {
-    let pile = |(pile, &by): (usize, &i64)| if by == 0 { Expr::Var(pile) } else { Expr::Var(pile) - by };
+    let pile =
+        |(pile, &by): (usize, &i64)| if by == 0 { Expr::Var(pile) } else { Expr::Var(pile) - by };
     let target = step.iter().enumerate().map(pile).collect();
     Move { mover: None, binders: Vec::new(), guard, target, ..like.clone() }
 }
@@ -94,7 +103,8 @@ fn cones(rule: &Move, bare: &Piles, solver: &mut Solver) -> Option<(Cond, Vec<Co
     let piles = rule.target.len();
     let is_long = rule.binders.iter().any(|own| (0..piles).any(|pile| own.range.uses(pile)));
     let is_outer = |part: &Cond| rule.binders.iter().all(|own| !part.uses(own.var));
-    let (outer, inner): (Vec<Cond>, _) = conjuncts(&rule.guard).into_iter().cloned().partition(is_outer);
+    let (outer, inner): (Vec<Cond>, _) =
+        conjuncts(&rule.guard).into_iter().cloned().partition(is_outer);
     let (outer, mut safety) = (Cond::all(outer), Safety::new(piles));
     (is_long && safety.cond(&outer)).then_some(())?;
     let (context, mut cones) = (Context::new(bare, solver)?, Vec::new());
@@ -122,7 +132,8 @@ fn entering(
         if !cone.steps.is_empty() && !known.contains(&own) {
             known.push(own.clone());
         }
-        let plane = known.iter().position(|other| *other == own).map_or(side, |index| sides + index);
+        let plane =
+            known.iter().position(|other| *other == own).map_or(side, |index| sides + index);
         moves.extend(cone.starts.iter().map(|start| (shift(rule, guard.clone(), start), plane)));
     }
     moves
@@ -130,7 +141,8 @@ fn entering(
 
 /// An order of the piles in which few moves lead to later cells. It is theirs, where that will do.
 fn axes(piles: &Piles) -> Vec<Axis> {
-    let (mut rules, mut axes): (Vec<&Move>, Vec<Axis>) = (piles.moves.iter().take(256).collect(), Vec::new());
+    let (mut rules, mut axes): (Vec<&Move>, Vec<Axis>) =
+        (piles.moves.iter().take(256).collect(), Vec::new());
     let mut unused: Vec<usize> = (0..piles.names.len()).collect();
     while let Some(&first) = unused.first() {
         let suited = unused.iter().find_map(|&pile| {

@@ -29,7 +29,9 @@ pub(super) struct Search {
 impl<E: Entry> Dense<'_, E> {
     fn fits(&self, more: usize) -> Result<(), Halt> {
         let Search { path, waiting, heads, .. } = &self.search;
-        Ok(self.meter.fits(self.frame.bytes() + 4 * heads.len() + 16 * (path.len() + waiting.len()) + more)?)
+        Ok(self.meter.fits(
+            self.frame.bytes() + 4 * heads.len() + 16 * (path.len() + waiting.len()) + more,
+        )?)
     }
 
     pub(super) fn resolve(&mut self, root: u64) -> Result<(), Halt> {
@@ -40,7 +42,8 @@ impl<E: Entry> Dense<'_, E> {
         while let Some(&state) = self.search.path.last() {
             let (frame, mut fresh) = (&self.frame, None);
             self.scanner.scan(frame, &[state], self.meter, |_, targets| {
-                let is_fresh = |&target: &u64| frame.entries[target as usize].get() == Code::FRESH.number();
+                let is_fresh =
+                    |&target: &u64| frame.entries[target as usize].get() == Code::FRESH.number();
                 fresh = targets.iter().copied().rfind(is_fresh);
                 repeats += usize::from(!targets.iter().all(is_fresh));
                 Ok(())
@@ -49,7 +52,11 @@ impl<E: Entry> Dense<'_, E> {
             if scans % (1 << 12) == 0 {
                 self.fits(0)?;
                 // A large knot is undone more quickly in the order of the entries.
-                if repeats > 0 && scans > frame.entries.len() / 64 && !self.search.is_open && !E::IS_GRUNDY {
+                if repeats > 0
+                    && scans > frame.entries.len() / 64
+                    && !self.search.is_open
+                    && !E::IS_GRUNDY
+                {
                     return self.resolve_all(root);
                 }
             }
@@ -59,7 +66,8 @@ impl<E: Entry> Dense<'_, E> {
             }
             if !self.frame.is_decided(state) {
                 if self.scanner.needed.iter().any(|&pile| pile > 0) {
-                    self.frame = self.frame.grown(&self.scanner.needed, self.meter)?.ok_or(Halt::GaveUp)?;
+                    self.frame =
+                        self.frame.grown(&self.scanner.needed, self.meter)?.ok_or(Halt::GaveUp)?;
                     self.search = Search { is_open: true, ..Search::default() };
                     return Err(Halt::Grown);
                 } else if E::IS_GRUNDY {
@@ -132,7 +140,8 @@ impl<E: Entry> Dense<'_, E> {
             self.fits(4 * self.frame.entries.len())?;
             self.search.heads = vec![0; self.frame.entries.len()];
         }
-        let (frame, meter, Search { waiting, heads, edges, .. }) = (&self.frame, self.meter, &mut self.search);
+        let (frame, meter, Search { waiting, heads, edges, .. }) =
+            (&self.frame, self.meter, &mut self.search);
         meter.fits(frame.bytes() + 4 * heads.len() + 28 * waiting.len() + 8 * *edges)?;
         if waiting.len().max(*edges) >= u32::MAX as usize {
             return Err(Halt::GaveUp);
@@ -141,7 +150,8 @@ impl<E: Entry> Dense<'_, E> {
         }
         // For each edge, the place of its source and the next edge with the same target. For each
         // place, how many targets it still waits for.
-        let (mut edges, mut counts): (Vec<(u32, u32)>, _) = (Vec::with_capacity(*edges), vec![0u32; waiting.len()]);
+        let (mut edges, mut counts): (Vec<(u32, u32)>, _) =
+            (Vec::with_capacity(*edges), vec![0u32; waiting.len()]);
         prefer_large_pages(edges.spare_capacity_mut());
         prefer_large_pages(&counts);
         self.scanner.scan(frame, waiting, meter, |place, targets| {
@@ -153,14 +163,18 @@ impl<E: Entry> Dense<'_, E> {
             Ok(())
         })?;
         meter.spend(8 * edges.len())?;
-        let mut decided: Vec<u64> = waiting.iter().copied().filter(|&own| frame.is_decided(own)).collect();
+        let mut decided: Vec<u64> =
+            waiting.iter().copied().filter(|&own| frame.is_decided(own)).collect();
         let mut next = Vec::new();
         while !decided.is_empty() {
             for state in decided.drain(..).map(|state| state as usize) {
-                let (is_lost, mut edge) = (frame.entries[state].get() == Code::LOSS.number(), heads[state]);
+                let (is_lost, mut edge) =
+                    (frame.entries[state].get() == Code::LOSS.number(), heads[state]);
                 while let Some(&(source, later)) = edges.get((edge as usize).wrapping_sub(1)) {
                     let count = &mut counts[source as usize];
-                    next.extend((*count == 1 || is_lost && *count > 0).then(|| waiting[source as usize]));
+                    next.extend(
+                        (*count == 1 || is_lost && *count > 0).then(|| waiting[source as usize]),
+                    );
                     (*count, edge) = (if is_lost { 0 } else { count.saturating_sub(1) }, later);
                 }
             }

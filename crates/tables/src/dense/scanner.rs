@@ -62,8 +62,15 @@ impl<'a> Scanner<'a> {
         Ok(Scanner {
             planes,
             game: Machine::new(game, options)?,
-            machines: planes.all.iter().map(|plane| Machine::of(game, &plane.rules, options)).collect(),
-            warm_up: options.compile_after.filter(|_| IS_AVAILABLE && options.words).unwrap_or(u64::MAX),
+            machines: planes
+                .all
+                .iter()
+                .map(|plane| Machine::of(game, &plane.rules, options))
+                .collect(),
+            warm_up: options
+                .compile_after
+                .filter(|_| IS_AVAILABLE && options.words)
+                .unwrap_or(u64::MAX),
             rows: Tier::default(),
             states: Tier::default(),
             caller: None,
@@ -91,11 +98,23 @@ impl<'a> Scanner<'a> {
     where
         'a: 'b,
     {
-        Source { frame, planes: self.planes, piles: self.game.piles, stuck: self.game.stuck, style: Style::Upwards }
+        Source {
+            frame,
+            planes: self.planes,
+            piles: self.game.piles,
+            stuck: self.game.stuck,
+            style: Style::Upwards,
+        }
     }
 
     /// Decides up to `count` cells from this one on, and gives how many it did.
-    pub fn run<E: Entry>(&mut self, frame: &Frame<E>, cell: &Row, count: i64, meter: &Meter) -> Result<i64, Halt> {
+    pub fn run<E: Entry>(
+        &mut self,
+        frame: &Frame<E>,
+        cell: &Row,
+        count: i64,
+        meter: &Meter,
+    ) -> Result<i64, Halt> {
         let (source, mut cell, mut done) = (self.source(frame), *cell, 0);
         let after = self.warm_up.saturating_sub(16 * frame.cells as u64);
         while done < count {
@@ -119,7 +138,8 @@ impl<'a> Scanner<'a> {
             let (more, work) = match self.trial.as_mut().zip(self.rival.as_ref()) {
                 None => kernel.run(frame, &cell, wanted, caller),
                 Some((trial, rival)) => {
-                    let (own, start) = (if trial.is_rivals_turn() { rival } else { kernel }, Instant::now());
+                    let (own, start) =
+                        (if trial.is_rivals_turn() { rival } else { kernel }, Instant::now());
                     let result = own.run(frame, &cell, wanted, caller);
                     if let Some(is_quicker) = trial.record(start.elapsed(), result.0) {
                         self.trial = None;
@@ -141,13 +161,20 @@ impl<'a> Scanner<'a> {
     }
 
     /// Decides the states of a cell without compiled code, and tells whether it could.
-    fn interpret_cell<E: Entry>(&mut self, frame: &Frame<E>, cell: &Row, meter: &Meter) -> Result<bool, Halt> {
+    fn interpret_cell<E: Entry>(
+        &mut self,
+        frame: &Frame<E>,
+        cell: &Row,
+        meter: &Meter,
+    ) -> Result<bool, Halt> {
         for plane in 0..frame.planes {
             let spent = meter.spent();
             let code = self.interpret(frame, plane, cell, meter);
             self.rows.interpreted += meter.spent() - spent;
             match code {
-                Ok(code) if is_decided(code) => frame.entries[plane * frame.cells + frame.index(cell)].put(code),
+                Ok(code) if is_decided(code) => {
+                    frame.entries[plane * frame.cells + frame.index(cell)].put(code)
+                }
                 Err(halt @ Halt::Stopped(_)) => return Err(halt),
                 _ => return Ok(false),
             }
@@ -175,7 +202,10 @@ impl<'a> Scanner<'a> {
                 for place in (0..count).filter(|place| !frame.is_decided(states[done + place])) {
                     waits(done + place, caller.targets(place))?;
                 }
-                self.needed.iter_mut().zip(caller.needed()).for_each(|(most, &pile)| *most = pile.max(*most));
+                self.needed
+                    .iter_mut()
+                    .zip(caller.needed())
+                    .for_each(|(most, &pile)| *most = pile.max(*most));
                 done += count;
                 if count > 0 {
                     continue;
@@ -192,7 +222,13 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn interpret<E: Entry>(&mut self, frame: &Frame<E>, plane: usize, cell: &Row, meter: &Meter) -> Result<u32, Halt> {
+    fn interpret<E: Entry>(
+        &mut self,
+        frame: &Frame<E>,
+        plane: usize,
+        cell: &Row,
+        meter: &Meter,
+    ) -> Result<u32, Halt> {
         let (planes, game, position) = (&self.planes.all, &self.game, &cell[..frame.max.len()]);
         // The code of a state that needs no move.
         let settled = |plane: usize, position: Numbers| -> Result<Option<u32>, Error> {
@@ -207,22 +243,30 @@ impl<'a> Scanner<'a> {
             return Ok(code);
         }
         let (mut common, mut won, mut failure) = (Code::ABSENT.number(), false, None);
-         self.targets.clear();
- self.values.clear();
+        self.targets.clear();
+        self.values.clear();
         self.machines[plane].moves(Numbers::Small(position), Player::Left, meter, |step| {
             let to = planes[plane].moves[step.rule].1;
             let code = match step.target {
-                Numbers::Small(piles) if piles.iter().zip(&frame.max).all(|(pile, max)| pile <= max) => {
+                Numbers::Small(piles)
+                    if piles.iter().zip(&frame.max).all(|(pile, max)| pile <= max) =>
+                {
                     let state = to * frame.cells + frame.index(piles);
                     let code = frame.entries[state].get();
                     self.targets.extend((!is_decided(code)).then_some(state as u64));
                     code
                 }
-                target => settled(to, target).unwrap_or_else(|error| failure.replace(error).and(None)).unwrap_or_else(|| {
-                    let piles = if let Numbers::Small(piles) = target { piles } else { &[i64::MAX] };
-                    self.needed.iter_mut().zip(piles).for_each(|(most, &pile)| *most = pile.max(*most));
-                    Code::FRESH.number()
-                }),
+                target => settled(to, target)
+                    .unwrap_or_else(|error| failure.replace(error).and(None))
+                    .unwrap_or_else(|| {
+                        let piles =
+                            if let Numbers::Small(piles) = target { piles } else { &[i64::MAX] };
+                        self.needed
+                            .iter_mut()
+                            .zip(piles)
+                            .for_each(|(most, &pile)| *most = pile.max(*most));
+                        Code::FRESH.number()
+                    }),
             };
             match code.checked_sub(VALUES) {
                 Some(value) if E::IS_GRUNDY => self.values.push(value),

@@ -30,9 +30,12 @@ impl Trial {
     /// Records a turn. After the last, tells whether the rival is clearly quicker.
     pub fn record(&mut self, time: Duration, cells: i64) -> Option<bool> {
         let own = &mut self.0[usize::from(self.is_rivals_turn())];
-        (own.time, own.cells, own.longest) = (own.time + time, own.cells + cells, own.longest.max(time));
+        (own.time, own.cells, own.longest) =
+            (own.time + time, own.cells + cells, own.longest.max(time));
         self.0.iter().all(|own| own.time >= LENGTH).then_some(())?;
-        let pace = |own: Score| (own.time - own.longest.min(own.time / 4)).as_secs_f64() / own.cells as f64;
+        let pace = |own: Score| {
+            (own.time - own.longest.min(own.time / 4)).as_secs_f64() / own.cells as f64
+        };
         Some(pace(self.0[1]) < 0.9 * pace(self.0[0]))
     }
 }

@@ -41,7 +41,8 @@ pub(crate) struct Cone {
 impl Cone {
     /// Whether steps from any position come to an end, and none follows one to a negative pile.
     pub fn is_closed(&self) -> bool {
-        let is_alone = |pile: usize| self.steps.len() == 1 && self.starts.iter().all(|own| own[pile] <= 0);
+        let is_alone =
+            |pile: usize| self.steps.len() == 1 && self.starts.iter().all(|own| own[pile] <= 0);
         self.steps.iter().all(|step| {
             step.iter().any(|&taken| taken > 0)
                 && step.iter().enumerate().all(|(pile, &taken)| taken >= 0 || is_alone(pile))
@@ -207,24 +208,30 @@ impl Piece {
 
     /// The cone that an arranged and simplified piece is, if it is one.
     pub fn cone(&self, roles: Roles) -> Option<Cone> {
-        let (free, onto) = (roles.fixed..roles.all, (0..self.piles).all(|i| self.target()[i].0[i] == 1));
+        let (free, onto) =
+            (roles.fixed..roles.all, (0..self.piles).all(|i| self.target()[i].0[i] == 1));
         (onto && roles.hidden == roles.fixed).then_some(())?;
         // Each free variable has a row of its own, which counts the uses of its step.
-        let is_own = |row: &Form, var| free.clone().all(|other| row.0[other] == i64::from(other == var));
+        let is_own =
+            |row: &Form, var| free.clone().all(|other| row.0[other] == i64::from(other == var));
         let counts = free.clone().map(|var| self.rows().iter().find(|row| is_own(row, var)));
         let counts: Vec<&Form> = counts.collect::<Option<_>>()?;
         let step = |var: usize| self.source().iter().map(|form| form.0[var]).collect();
         let steps: Vec<Vec<i64>> = free.clone().map(step).collect();
         let start = self.source().iter().zip(self.target()).enumerate().map(|(i, (from, to))| {
             let mut uses = steps.iter().zip(&counts);
-            uses.try_fold(from.plus(-1, to)?, |rest, (step, count)| rest.plus(-step[i], count))?.as_number()
+            uses.try_fold(from.plus(-1, to)?, |rest, (step, count)| rest.plus(-step[i], count))?
+                .as_number()
         });
         let start: Vec<i64> = start.collect::<Option<_>>()?;
-        let some_step = counts.iter().try_fold(Form::number(-1)?, |sum, count| sum.plus(1, count))?;
+        let some_step =
+            counts.iter().try_fold(Form::number(-1)?, |sum, count| sum.plus(1, count))?;
         let onwards = |step: &Vec<i64>| start.iter().zip(step).map(|(x, y)| x + y).collect();
         let starts = match self.rows().len() - counts.len() {
             0 => vec![start.clone()],
-            1 if !steps.is_empty() && self.rows().contains(&some_step) => steps.iter().map(onwards).collect(),
+            1 if !steps.is_empty() && self.rows().contains(&some_step) => {
+                steps.iter().map(onwards).collect()
+            }
             _ => return None,
         };
         Some(Cone { starts, steps })
@@ -233,6 +240,7 @@ impl Piece {
     /// The same, if the cone has one start and at most one step.
     pub fn shift(&self, roles: Roles) -> Option<Shift> {
         let Cone { mut starts, mut steps } = self.cone(roles)?;
-        (starts.len() == 1 && steps.len() <= 1).then(|| Shift { start: starts.remove(0), step: steps.pop() })
+        (starts.len() == 1 && steps.len() <= 1)
+            .then(|| Shift { start: starts.remove(0), step: steps.pop() })
     }
 }

@@ -139,9 +139,13 @@ impl<'a> Plan<'a> {
 
     /// Whether some of its work goes cell by cell, or its rows are too short for whole words.
     pub fn may_be_slow(&self) -> bool {
-        let is_cut = |piles| !Cuts::new(Standings::new(piles).tests(), &self.layout.direction()).is_linear();
+        let is_cut =
+            |piles| !Cuts::new(Standings::new(piles).tests(), &self.layout.direction()).is_linear();
         let may_be_stuck = self.game.misere && self.sure.is_empty();
-        !self.runs.is_empty() || self.width() < 128 || may_be_stuck || self.game.piles().is_some_and(is_cut)
+        !self.runs.is_empty()
+            || self.width() < 128
+            || may_be_stuck
+            || self.game.piles().is_some_and(is_cut)
     }
 
     pub fn fills_box(&self) -> bool {

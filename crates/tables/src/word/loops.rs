@@ -89,7 +89,8 @@ impl Writer<'_> {
             }
             return;
         }
-        let (narrowed, plain, end) = (ends(emitter, &level.narrowed), emitter.label(), emitter.label());
+        let (narrowed, plain, end) =
+            (ends(emitter, &level.narrowed), emitter.label(), emitter.label());
         if !level.multiples.is_empty() && span(narrowed) > FEW && narrowed.0.low() >= 0 {
             let all: Vec<Word> = level.multiples.iter().map(|own| emitter.int(own)).collect();
             let common = all.into_iter().fold(0.into(), |common, own| emitter.gcd(common, own));
@@ -122,7 +123,8 @@ impl Writer<'_> {
         let prepays = std::mem::take(&mut emitter.prepays);
         emitter.repeat((0.into(), last), 1, |emitter, index, pass| {
             emitter.prepays = prepays;
-            let value = emitter.load(list.address, index, Width::Full).within(list.bounds.0, list.bounds.1);
+            let value =
+                emitter.load(list.address, index, Width::Full).within(list.bounds.0, list.bounds.1);
             let beyond = if is_sifted { pass.end } else { pass.next };
             emitter.branch(value, Gt, high, beyond);
             emitter.branch(value, Lt, low, pass.next);
@@ -143,7 +145,8 @@ impl Writer<'_> {
         copies: i128,
     ) {
         self.is_reversible |= level.stops.is_empty() && emitter.is_live();
-        let ((stride, residue), step) = (level.stride, if level.stops.is_empty() { self.step } else { 1 });
+        let ((stride, residue), step) =
+            (level.stride, if level.stops.is_empty() { self.step } else { 1 });
         if stride > 1 {
             let gap = match step {
                 1 => emitter.subtract(residue.into(), low),
@@ -162,7 +165,12 @@ impl Writer<'_> {
             emitter.prepays = prepays;
             emitter.bind(level.var, value);
             level.stops.iter().for_each(|stop| emitter.require(stop, pass.end));
-            self.enter(emitter, if is_rest { &level.tests } else { &level.conditions }, depth, copies);
+            self.enter(
+                emitter,
+                if is_rest { &level.tests } else { &level.conditions },
+                depth,
+                copies,
+            );
         });
     }
 }

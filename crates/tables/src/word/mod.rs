@@ -15,7 +15,7 @@ mod walk;
 pub(crate) use compile::conjuncts;
 pub(crate) use cuts::Cuts;
 pub(crate) use nest::Nest;
-pub(crate) use trend::{Trend, trend};
 pub(crate) use safety::Safety;
 pub(crate) use term::{Env, Term, Test};
+pub(crate) use trend::{Trend, trend};
 pub(crate) use walk::{Halt, Walk};

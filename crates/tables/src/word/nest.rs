@@ -62,7 +62,8 @@ impl Nest {
         let depth = nest.levels.len();
         let narrows = options.narrowing && piles + depth <= SLOTS;
         let earliest = safe_ranges.iter().rposition(|safe| !safe).map_or(0, |level| level + 1);
-        let depth_of = |cond: &Cond| (1..=depth).rfind(|own| cond.uses(piles + own - 1)).unwrap_or(0);
+        let depth_of =
+            |cond: &Cond| (1..=depth).rfind(|own| cond.uses(piles + own - 1)).unwrap_or(0);
         for (i, &part) in parts.iter().enumerate() {
             let is_free = narrows && i < safe_parts;
             let own = if is_free { depth_of(part).max(earliest) } else { depth };
@@ -99,7 +100,17 @@ impl Level {
     fn new(var: Var, range: &Range) -> Level {
         let (conditions, multiples, stops, tests) = Default::default();
         let (range, narrowed) = (range.clone(), range.clone());
-        Level { var, range, conditions, narrowed, stride: (1, 0), list: None, multiples, stops, tests }
+        Level {
+            var,
+            range,
+            conditions,
+            narrowed,
+            stride: (1, 0),
+            list: None,
+            multiples,
+            stops,
+            tests,
+        }
     }
 
     /// Builds `cond` into the loop, if it has a form that allows it.
@@ -166,7 +177,8 @@ fn bounds(var: Var, cond: &Cond, safety: &mut Safety) -> Option<Vec<(Function, E
     factors.iter().all(|own| own.0.is_negative() == is_negative).then_some(())?;
     let parts = factors.into_iter().map(|(c, other)| Expr::Int(c.abs()) * other);
     let factor = parts.reduce(|sum, part| sum + part)?.linear().to_expr();
-    let (how, rest) = if is_negative { (how.mirrored(), Expr::from(0) - rest) } else { (*how, rest) };
+    let (how, rest) =
+        if is_negative { (how.mirrored(), Expr::from(0) - rest) } else { (*how, rest) };
     (safety.at_least(&factor, 1) && safety.integer(&factor)).then_some(())?;
     let sides: &[(Function, i64)] = match how {
         Comparison::Eq => &[(Function::Min, 0), (Function::Max, 0)],

@@ -56,7 +56,9 @@ impl Safety {
         let is_safe = self.cond(cond);
         match (cond, divisibility(cond)) {
             (_, Some((divisor, whole))) => self.divisors.push((divisor.clone(), whole.clone())),
-            (Cond::Test(Predicate::Even, given), _) => self.divisors.push((2.into(), given[0].clone())),
+            (Cond::Test(Predicate::Even, given), _) => {
+                self.divisors.push((2.into(), given[0].clone()))
+            }
             (Cond::Compare(how, x, y), _) => {
                 self.raise(x, *how, y);
                 self.raise(y, how.mirrored(), x);

@@ -171,7 +171,8 @@ impl Engine for HeapEngine {
         let (rules, max) = (game.rules(), extent.words()?.1[0]);
         if !grundy
             && !engine::has_code(rules, budget)?
-            && let Some(table) = self.by_pile(game, |pile| pile.engine().table(pile, extent, false, budget))?
+            && let Some(table) =
+                self.by_pile(game, |pile| pile.engine().table(pile, extent, false, budget))?
         {
             return Ok(table);
         }
@@ -186,9 +187,12 @@ impl Engine for HeapEngine {
         let is_plain = counter.filter.is_none() && counter.sum.is_none();
         let is_periodic = is_plain && engine::has_code(game.rules(), budget)?;
         let compute = |slice: &Budget| {
-            let tabulate = |pile: &Game| pile.count(&Count { method: Method::Table, ..(*question).clone() }, slice);
+            let tabulate = |pile: &Game| {
+                pile.count(&Count { method: Method::Table, ..(*question).clone() }, slice)
+            };
             if !question.grundy
-                && (question.method == Method::Table || question.method == Method::Auto && !is_periodic)
+                && (question.method == Method::Table
+                    || question.method == Method::Auto && !is_periodic)
                 && let Some(counts) = self.by_pile(game, tabulate)?
             {
                 return Ok(counts);
@@ -264,7 +268,11 @@ impl HeapEngine {
 
     /// What the engine of piles finds for a single heap. A fault of the rules is left for the
     /// engine of heaps to word.
-    fn by_pile<T>(&self, game: &Game, job: impl FnOnce(&Game) -> Result<T, Error>) -> Result<Option<T>, Error> {
+    fn by_pile<T>(
+        &self,
+        game: &Game,
+        job: impl FnOnce(&Game) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
         match self.pile(game).map(job) {
             Some(Err(Error::Input(_))) => Ok(None),
             found => found.transpose(),

@@ -42,7 +42,8 @@ impl ListEngine {
         if question.may_prove && game.rules().endless.is_none() && oracle != Some(false) {
             // A sum is quick to work out at any length.
             let numbers = position.iter().flat_map(Item::numbers);
-            let is_vast = longest > LONG_LIST || numbers.map(BigInt::bits).sum::<u64>() > SEARCHED_BITS;
+            let is_vast =
+                longest > LONG_LIST || numbers.map(BigInt::bits).sum::<u64>() > SEARCHED_BITS;
             let is_hard = is_large && is_vast && (self.heaps.is_none() || game.rules().misere);
             let first =
                 share(budget, PATIENCE, if is_hard || oracle.is_some() { 0.002 } else { 0.1 });

@@ -135,12 +135,19 @@ impl ListEngine {
         if question.method == Method::Proof {
             return refuse("no theorem counts this", "leave out `--method proof`");
         }
-        if counter.filter.is_none() && counter.sum.is_none() && !question.grundy && !question.bounds.of_starts {
+        if counter.filter.is_none()
+            && counter.sum.is_none()
+            && !question.grundy
+            && !question.bounds.of_starts
+        {
             let Extent { min, max, .. } = &counter.extent;
             let limits = Self::limits(&self.rules.shapes, max, question.bounds.length)?;
-            let [min, max] = [min, max].map(|all| all.iter().map(|n| n.to_i64().unwrap_or(i64::MAX)).collect_vec());
-            let is_inside = |part: usize, n: i64| n.abs() <= max[part] && (min[part] == 0 || n >= min[part]);
-            let counts = self.with_solver(|solver| Ok(solver.count(limits, &is_inside, budget)?))?;
+            let [min, max] = [min, max]
+                .map(|all| all.iter().map(|n| n.to_i64().unwrap_or(i64::MAX)).collect_vec());
+            let is_inside =
+                |part: usize, n: i64| n.abs() <= max[part] && (min[part] == 0 || n >= min[part]);
+            let counts =
+                self.with_solver(|solver| Ok(solver.count(limits, &is_inside, budget)?))?;
             return Ok(Counts::new(Outcome::ALL.into_iter().zip(counts), None, Basis::Computed));
         }
         let (mut counts, mut values) = (BTreeMap::new(), BTreeMap::new());
