@@ -13,13 +13,15 @@ use crate::{CRAM, DOMINEERING, game};
 
 /// All fast paths on, and each of them off.
 fn switches() -> Vec<Options> {
-    let mut all = vec![Options::default(); 7];
+    let mut all = vec![Options::default(); 9];
     all[1].bit_boards = false;
     all[2].splitting = false;
     all[3].symmetry = false;
     all[4].tiles = false;
     all[5].pairing = false;
     all[6].value = Effort::Skip;
+    all[7].compile_after = Some(0);
+    (all[8].together_after, all[8].value, all[8].pairing) = (0, Effort::Skip, false);
     all
 }
 
@@ -45,7 +47,7 @@ fn check(game: &Game, grid: &Grid, graph: &Graph, answer: &Answer) {
 
 #[test]
 fn answers_match_plain_search_on_random_rules() {
-    let (mut rng, budget) = (Rng::with_seed(1), Budget::default());
+    let (mut rng, budget) = (Rng::with_seed(1), Budget::default().with_threads(2));
     let (mut valued, mut drawn) = (0, 0);
     for round in 0..700 {
         let recipe = Recipe { partizan: round % 2 == 0, narrow: false, wild: round % 3 > 0 };
@@ -134,6 +136,38 @@ fn random_tiles_get_the_same_values_from_both_kernels() {
         large += usize::from(matches!(tiled.value, Some(BoardValue::Grundy(2..))));
     }
     assert!(large > 10, "{large}");
+}
+
+#[test]
+fn compiled_pieces_and_teams_agree_with_the_general_kernel() {
+    let mut rng = Rng::with_seed(6);
+    let games = [
+        "Left move \"xo\" -> \".x\" turned\nRight move \"ox\" -> \".o\" turned",
+        "Left move \"xo\" -> \".x\" turned\nRight move \"ox\" -> \".o\"",
+        "Left move \"xo.\" -> \"..x\" turned\nRight move \"ox.\" -> \"..o\" turned",
+        "Left move \"xo\" -> \"..\" turned\nRight move \"oo\" -> \"x.\" turned",
+        "move \"xo\" -> \".x\" turned\nmove \"ox\" -> \".o\" turned",
+        "move \"xo\" -> \".x\" turned\nmove \"xx\" -> \"o.\"\nplay misere",
+    ];
+    for round in 0..90 {
+        let game = game(&format!("board 1 x 1\n{}", games[round % games.len()]), &[]);
+        let size = rng.choice([(1, 18), (2, 8), (3, 5), (4, 4), (7, 2)]).unwrap();
+        let grid = random::grid(&mut rng, size, "xxxooo.");
+        let mut options = Options::default();
+        (options.value, options.moves, options.cutting) = (Effort::Skip, Effort::Full, false);
+        let answer = |options: &Options, threads: usize| {
+            let answer =
+                ask(&game, &grid, options, &Budget::default().with_threads(threads)).unwrap();
+            (
+                answer.fates,
+                answer.winning_moves.into_iter().map(|play| play.to).collect::<BTreeSet<_>>(),
+            )
+        };
+        (options.compile_after, options.together_after) = (Some(0), 0);
+        let fast = answer(&options, 1 + round / 6 % 3);
+        (options.compile_after, options.together_after, options.symmetry) = (None, u64::MAX, false);
+        assert_eq!(fast, answer(&options, 1), "{grid}\n{}", game.source);
+    }
 }
 
 #[test]

@@ -130,6 +130,9 @@ pub fn other_move(rng: &mut Rng) -> String {
         format!("n - {t} if even(n)"),
         "(n/2, n/2, 1) if even(n)".into(),
         "(a, n - a) for a in 1..n - 1 if 2a != n".into(),
+        format!("(a, n - a) for a in n/{}..n/2 if a > 0", t + 2),
+        format!("(a, n - {t} - a) for a in n/3..n/2"),
+        format!("(a, n - a) for a in 1..n - 1 if a * n % 5 < {t}"),
     ];
     format!("move {}\n", moves[rng.usize(..moves.len())])
 }

@@ -35,6 +35,17 @@ fn random_rules() {
 }
 
 #[test]
+fn moves_that_are_compiled_or_split_a_stretch() {
+    for text in [
+        "move n - 1\nmove (a, n - a) for a in n/3..n/2",
+        "move (a, n - a) for a in 1..n - 1 if (a * a + n) % 7 < 3",
+        "move n - k for k in 1..n if gcd(k, n) == 1 and k * 2^54 % 5 > 1",
+    ] {
+        assert_eq!(values(&heap(text), 700, 0b1110, 1), plain::grundy(&heap(text), 700).unwrap());
+    }
+}
+
+#[test]
 fn values_of_many_words() {
     for text in [
         "move n - 1\nmove (a, b, n - 2 - a - b) for a in 0..n/3, b in a..(n - 2 - a)/2",

@@ -1,9 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use fastrand::Rng;
-use lastmove_lists::{Limits, Solver, sample};
-use lastmove_rules::{Budget, Fate, Game, Item, Meter, Player, Standing, parse_items};
+use lastmove_lists::{Limits, Solver, each_in_box, sample};
+use lastmove_rules::{Budget, Fate, Game, Item, Meter, Outcome, Player, Standing, parse_items};
 
 use crate::games::random_rules;
 use crate::reference::{self, Node};
@@ -59,10 +60,11 @@ fn agrees(game: &Game, solver: &mut Solver, start: &[Item]) -> bool {
 fn random_games_have_the_fates_moves_and_values_of_the_reference() {
     let (mut random, mut compared) = (Rng::with_seed(1), 0);
     let count = std::env::var("GAMES").map_or(400, |own| own.parse().unwrap());
-    for _ in 0..count {
+    for round in 0..count {
         let text = random_rules(&mut random);
         let game = Game::parse(&text).unwrap_or_else(|error| panic!("{text}{error}"));
         let mut solver = solver(&game);
+        solver.compile(round % 3 > 0);
         for _ in 0..2 {
             let start =
                 sample(&game.lists().unwrap().shapes, Limits { max: 4, length: 4 }, &mut random)
@@ -71,6 +73,34 @@ fn random_games_have_the_fates_moves_and_values_of_the_reference() {
         }
     }
     assert!(compared > count, "{compared}");
+}
+
+#[test]
+fn a_count_is_that_of_the_fates_whatever_the_threads() {
+    let games = [
+        ("a: bag of heaps\nmove x, y -> x - k, y - l for k in 1..x, l in 1..y", 9, 6),
+        ("a: bag of heaps\nmove x, y -> x - k, y - l for k in 1..2, l in 1..3\nplay misere", 9, 6),
+        ("a: row of 0..2\nLeft move 1, x -> x, 0\nRight move 2, x -> x, 1 if x < 2", 2, 8),
+        ("a: ring of 0..3\nmove x, y -> y, x if x > y + 1\nmove 1, 1 -> 0", 3, 7),
+        ("a: bag\nmove x -> x - 1 if x > 0 and (x * 2^61 + sum(a)) % 3 > 0", 7, 4),
+    ];
+    for (rules, max, length) in games {
+        let (game, limits) =
+            (Game::parse(&format!("position {rules}")).unwrap(), Limits { max, length });
+        let (mut plain, mut expected, budget) = (solver(&game), [0; 5], Budget::default());
+        plain.compile(false);
+        let _ = each_in_box(&game.lists().unwrap().shapes, limits, &mut |position| {
+            let [left, right] =
+                Player::BOTH.map(|mover| plain.fate(position, mover, &budget).unwrap());
+            expected[Outcome::of(left, right) as usize] += 1;
+            ControlFlow::Continue(())
+        });
+        for threads in [1, 2] {
+            let (mut fast, budget) = (solver(&game), Budget::default().with_threads(threads));
+            fast.compile(true);
+            assert_eq!(fast.count(limits, &|_, _| true, &budget).unwrap(), expected, "{rules}");
+        }
+    }
 }
 
 #[test]

@@ -39,7 +39,17 @@ pub fn settings() -> Vec<Options> {
         options(|o| (o.sieve, o.narrowing) = (false, false)),
         options(|o| (o.sieve, o.divisors) = (false, false)),
         options(|o| (o.sieve, o.words) = (false, false)),
+        options(|o| (o.sieve, o.dense) = (false, false)),
+        compiled(|_| {}),
     ]
+}
+
+/// The dense engine, with its rules compiled from the start.
+pub fn compiled(change: impl FnOnce(&mut Options)) -> Options {
+    options(|o| {
+        (o.sieve, o.compile_after) = (false, Some(0));
+        change(o);
+    })
 }
 
 pub fn listed(table: &Table, mover: Player, fate: Fate) -> Vec<Vec<u64>> {

@@ -2,6 +2,7 @@
 
 mod ask;
 mod common;
+mod compiled;
 mod counts;
 mod generate;
 mod grundy;
