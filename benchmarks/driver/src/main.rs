@@ -1,153 +1,11 @@
 //! Prints the tables of docs/performance.md. `benchmarks/run` starts it, at the repository's root.
 
 mod measure;
-
-use std::collections::BTreeMap;
+mod peers;
 
 use measure::{medians, run};
+use peers::{count, loops, peers, text, threads};
 use serde_json::Value;
-
-/// One row of the comparison with a peer.
-struct Match {
-    work: String,
-    peer: String,
-    ours: String,
-    theirs: String,
-    /// Our answer and theirs, in one form.
-    answers: fn(&Value, &str) -> [String; 2],
-    at_most: f64,
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-fn counts_by_value(answer: &Value) -> BTreeMap<u64, u64> {
-    let pairs = answer["grundy"].as_object().into_iter().flatten();
-    let pairs =
-        pairs.filter_map(|(value, count)| Some((value.parse().ok()?, text(count).parse().ok()?)));
-    pairs.filter(|&(_, count)| count > 0).collect()
-}
-
-fn count(game: &str, max: u64) -> String {
-    let grundy =
-        if game.ends_with("-grundy") || game.starts_with("octal") { " --grundy" } else { "" };
-    format!("lastmove count games/speed/{game}.game --max {max} --method table --json{grundy}")
-}
-
-fn against_c(game: &str, max: u64) -> Match {
-    let losing =
-        |ours: &Value, theirs: &str| [text(&ours["counts"]["P"]), theirs.trim().to_owned()];
-    let sum = |ours: &Value, theirs: &str| {
-        let sum: u64 = counts_by_value(ours).iter().map(|(value, count)| value * count).sum();
-        [sum.to_string(), theirs.trim().to_owned()]
-    };
-    Match {
-        work: format!("{game} to {max}"),
-        peer: "expert.c".to_owned(),
-        ours: count(game, max),
-        theirs: format!("expert {game} {max}"),
-        answers: if game.ends_with("-grundy") { sum } else { losing },
-        at_most: 1.0,
-    }
-}
-
-/// ogsolve is timed with whichever of its methods is fastest on an eighth of the work.
-fn against_ogsolve(code: &str) -> Match {
-    let max = (1 << 20) - 1;
-    let line = |method: &str, max: u64| format!("ogsolve -m {method} -n {max} -s {code}");
-    let timed =
-        ["rc", "rcs", "rc2", "rc2s"].map(|method| (run(&line(method, max / 8)).seconds, method));
-    let (_, method) = timed.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("four methods");
-    let histograms = |ours: &Value, theirs: &str| {
-        let pair = |word: &str| {
-            // Some methods count even and odd heaps apart, as `value:even+odd`.
-            let (value, counts) = word.split_once(':')?;
-            let count = counts.split('+').map(str::parse::<u64>).sum::<Result<u64, _>>().ok()?;
-            Some((value.parse().ok()?, count)).filter(|_| count > 0)
-        };
-        let theirs: BTreeMap<u64, u64> = theirs.split_whitespace().filter_map(pair).collect();
-        [counts_by_value(ours), theirs].map(|counts| format!("{counts:?}"))
-    };
-    Match {
-        work: format!("2^20 Grundy values of {code}"),
-        peer: format!("ogsolve -m {method}"),
-        ours: count(&format!("octal-{code}"), max),
-        theirs: line(method, max),
-        answers: histograms,
-        at_most: 1.0 / 3.0,
-    }
-}
-
-fn against_cgt(rows: u32, columns: u32) -> Match {
-    Match {
-        work: format!("the value of Domineering {rows}x{columns}"),
-        peer: "cgt".to_owned(),
-        ours: format!("lastmove ask domineering --set rows={rows} --set n={columns} --json"),
-        theirs: format!("cgt-domineering {rows} {columns}"),
-        answers: |ours, theirs| {
-            [&text(&ours["value"]), theirs].map(|value| value.split_whitespace().collect())
-        },
-        at_most: 0.1,
-    }
-}
-
-fn peers(runs: usize) {
-    let mut matches = vec![
-        against_c("three-pile-wythoff", 2000),
-        against_c("subtract-a-square", 20_000_000),
-        against_c("take-a-common-divisor", 1500),
-        against_c("wythoff-grundy", 4000),
-    ];
-    matches.extend(["0.161", "0.6"].map(against_ogsolve));
-    matches.extend([against_cgt(5, 5), against_cgt(2, 16)]);
-    matches.push(Match {
-        work: "the Grundy value of Cram 5x8".to_owned(),
-        peer: "igsolve".to_owned(),
-        ours: "lastmove ask cram --set rows=5 --set n=8 --time-limit 600 --json".to_owned(),
-        theirs: "igsolve cram -r 5 -c 8".to_owned(),
-        answers: |ours, theirs| {
-            let nimber =
-                theirs.lines().find_map(|line| line.strip_prefix("Nimber of initial position: "));
-            [text(&ours["grundy"]), nimber.unwrap_or_default().to_owned()]
-        },
-        at_most: 2.0,
-    });
-    matches.push(Match {
-        work: "`solve take-and-move`".to_owned(),
-        peer: "MONA, given the answer".to_owned(),
-        ours: "lastmove solve take-and-move --json".to_owned(),
-        theirs: "mona -q benchmarks/baseline/take-and-move.mona".to_owned(),
-        answers: |ours, theirs| {
-            let given = if theirs.contains("Formula is valid") {
-                "proved: abs(a - b) <= 1"
-            } else {
-                theirs
-            };
-            [format!("{}: {}", text(&ours["status"]), text(&ours["losing"])), given.to_owned()]
-        },
-        at_most: 5.0,
-    });
-
-    println!("| work | peer | ours, s | theirs, s | ratio | at most | ours, MB | theirs, MB | |");
-    println!("|---|---|---|---|---|---|---|---|---|");
-    for Match { work, peer, ours, theirs, answers, at_most } in matches {
-        let [ours, theirs] = medians([&ours, &theirs], runs);
-        let [mine, other] =
-            answers(&serde_json::from_str(&ours.output).expect("JSON"), &theirs.output);
-        let ratio = ours.seconds / theirs.seconds;
-        let verdict = match () {
-            () if mine != other => format!("the answers differ: {mine:.80} and {other:.80}"),
-            () if ratio > at_most => "too slow".to_owned(),
-            () if ours.megabytes > (4.0 * theirs.megabytes).max(64.0) => "too large".to_owned(),
-            () => "met".to_owned(),
-        };
-        println!(
-            "| {work} | {peer} | {:.3} | {:.3} | {ratio:.3} | {at_most:.2} | {:.0} | {:.0} | {verdict} |",
-            ours.seconds, theirs.seconds, ours.megabytes, theirs.megabytes
-        );
-    }
-}
 
 /// Each workload at one size, and with about ten times as many positions; Wythoff by its side.
 fn growth(runs: usize) {
@@ -243,8 +101,14 @@ fn main() {
     let arguments: Vec<String> = std::env::args().collect();
     let runs = arguments.iter().skip_while(|argument| *argument != "--runs").nth(1);
     let runs = runs.map_or(3, |runs| runs.parse().expect("a number of runs"));
-    let tables =
-        [("peers", peers as fn(usize)), ("growth", growth), ("solve", solve), ("periods", periods)];
+    let tables = [
+        ("peers", peers as fn(usize)),
+        ("loops", loops),
+        ("threads", threads),
+        ("growth", growth),
+        ("solve", solve),
+        ("periods", periods),
+    ];
     let named = |name: &str| arguments.iter().any(|argument| argument == name);
     let all = !tables.iter().any(|(name, _)| named(name));
     for (_, table) in tables.into_iter().filter(|(name, _)| all || named(name)) {
