@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use lastmove_rules::{Budget, Convention, Error, Fate, Game, Meter, Outcome, Player};
+use lastmove_rules::{Budget, Convention, Error, Fate, Game, Meter, Outcome, Piles, Player, Standing};
 
 use crate::cuboid::{Cuboid, PILES};
 use crate::graph::{self, Code};
@@ -45,6 +45,8 @@ pub struct Table {
     /// Whether some cell is unsettled, and whether some cell is a draw.
     has_unsettled: bool,
     has_draws: bool,
+    /// The rules, if a limit came before every cell was asked whether it exists.
+    unfinished: Option<Box<Piles>>,
 }
 
 impl Table {
@@ -124,7 +126,8 @@ impl Table {
             };
             (Store::Codes { sides: 1 + usize::from(game.partizan), codes }, partial)
         };
-        Ok((Table::new(game, cuboid, store, meter.spent()), partial))
+        let unfinished = partial.is_some().then_some(game.expect_piles()?).cloned().map(Box::new);
+        Ok((Table { unfinished, ..Table::new(game, cuboid, store, meter.spent()) }, partial))
     }
 
     pub(crate) fn new(game: &Game, cuboid: Cuboid, store: Store, work: u64) -> Table {
@@ -139,7 +142,8 @@ impl Table {
             ),
             Store::Losses(losses) => (losses.is_partial(), false),
         };
-        Table { cuboid, store, work, convention: game.convention(), has_unsettled, has_draws }
+        let convention = game.convention();
+ Table { cuboid, store, work, convention, has_unsettled, has_draws, unfinished: None }
     }
 
     /// What is known of `position` when it is `mover`'s turn.
@@ -148,10 +152,21 @@ impl Table {
         match &self.store {
             Store::Codes { sides, codes } => {
                 let side = mover as u64 & (*sides as u64 - 1);
-                codes[(side * self.cuboid.cells + index) as usize].cell()
+                match codes[(side * self.cuboid.cells + index) as usize] {
+                    Code::FRESH if self.is_excluded(position) => Cell::Absent,
+                    code => code.cell(),
+                }
             }
             Store::Losses(losses) => losses.cell(index, position),
         }
+    }
+
+    #[cold]
+    fn is_excluded(&self, position: &[u64]) -> bool {
+        self.unfinished.as_deref().is_some_and(|piles| {
+            let position: Vec<_> = position.iter().map(|&pile| pile.into()).collect();
+            piles.standing(&position, &Budget::default()) == Ok(Standing::Absent)
+        })
     }
 
     /// The outcome, if the position exists and the cells that are settled decide it.

@@ -105,7 +105,7 @@ mod tests {
     #[test]
     fn a_conjectured_period_that_the_pile_refutes_is_dropped() {
         let (budget, rules) =
-            (Budget::default(), "heap n\nmove n - 1\nmove n - 2 if n == 600 + n % 2\n");
+            (Budget::default(), "heap n\nmove n - 1\nmove n - 2 if n == 2000 + n % 2\n");
         for (play, evidence) in
             [("normal", crate::Status::Unknown), ("misere", crate::Status::Proved)]
         {
@@ -113,7 +113,7 @@ mod tests {
             // The table ends before the second move is first allowed.
             let short = engine::solve(game.rules(), &budget.clone().with_memory(2000));
             let mut theorem = short.unwrap().theorem;
-            assert!(matches!(theorem.evidence(), Evidence::Fit(..600)), "{:?}", theorem.evidence());
+            assert!(matches!(theorem.evidence(), Evidence::Fit(..2000)), "{:?}", theorem.evidence());
             let pile = Game::of(game.rules().single_heap().unwrap());
             adopt(&mut theorem, &pile, pile.solve(&budget).unwrap().theorem().clone(), &budget);
             assert_eq!((theorem.status(), theorem.statement.evidence), (evidence, Evidence::Proof));
