@@ -2,7 +2,9 @@
 
 use std::convert::Infallible;
 
-use lastmove_rules::{Budget, Convention, Error, Fate, Game, Meter, Outcome, Piles, Player, Standing};
+use lastmove_rules::{
+    Budget, Convention, Error, Fate, Game, Meter, Outcome, Piles, Player, Standing,
+};
 
 use crate::cuboid::{Cuboid, PILES};
 use crate::graph::{self, Code};
@@ -143,7 +145,7 @@ impl Table {
             Store::Losses(losses) => (losses.is_partial(), false),
         };
         let convention = game.convention();
- Table { cuboid, store, work, convention, has_unsettled, has_draws, unfinished: None }
+        Table { cuboid, store, work, convention, has_unsettled, has_draws, unfinished: None }
     }
 
     /// What is known of `position` when it is `mover`'s turn.

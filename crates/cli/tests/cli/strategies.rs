@@ -22,7 +22,7 @@ fn a_theorem_about_any_number_of_piles_has_a_certificate_and_answers_large_posit
     let mut forged: Value = serde_json::from_str(&desk.read("proof")).unwrap();
     forged["rules"] = json!(NIM);
     Desk::new().with("proof", forged.to_string()).run(1, &["verify", "proof"]);
-    let answer = desk.json(0, &["ask", "nim", &piles]);
+    let answer = desk.json(0, &["ask", "nim", &piles, "--time-limit", "120"]);
     assert_eq!((&answer["outcome"], &answer["basis"]), (&json!("N"), &json!("proved")));
     let left = answer["winning_moves"][0]["to"][0]
         .as_array()

@@ -113,7 +113,11 @@ mod tests {
             // The table ends before the second move is first allowed.
             let short = engine::solve(game.rules(), &budget.clone().with_memory(2000));
             let mut theorem = short.unwrap().theorem;
-            assert!(matches!(theorem.evidence(), Evidence::Fit(..2000)), "{:?}", theorem.evidence());
+            assert!(
+                matches!(theorem.evidence(), Evidence::Fit(..2000)),
+                "{:?}",
+                theorem.evidence()
+            );
             let pile = Game::of(game.rules().single_heap().unwrap());
             adopt(&mut theorem, &pile, pile.solve(&budget).unwrap().theorem().clone(), &budget);
             assert_eq!((theorem.status(), theorem.statement.evidence), (evidence, Evidence::Proof));
