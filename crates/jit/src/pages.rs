@@ -1,4 +1,4 @@
-//! Advice on memory that is read at random, or written once from end to end.
+//! Advice on memory that is read at random.
 
 /// Starts to fetch a value from memory.
 #[allow(unsafe_code)]
@@ -13,8 +13,9 @@ pub fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
-/// Asks the system to back a large table with large pages, which take fewer faults and fewer
-/// entries of the address cache. It changes no contents.
+/// Asks the system to back a large table with large pages, which take fewer entries of the
+/// address cache. It changes no contents. In a virtual machine such pages can be slow to come by, so
+/// it does not pay for a table that is swept once.
 #[allow(unsafe_code)]
 pub fn prefer_large_pages<T>(table: &[T]) {
     #[cfg(target_os = "linux")]

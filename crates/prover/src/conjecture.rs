@@ -5,14 +5,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use lastmove_formulas::{Effort, Guess, Problem, Vocabulary};
-use lastmove_rules::{Budget, Cond, Error, Fate, Outcome, Player};
-use lastmove_theorem::{Evidence, Observations, Regions, Statement};
+use lastmove_rules::{Budget, Cond, Error, Fate, Game, Outcome, Player};
+use lastmove_tables::Table;
+use lastmove_theorem::{Evidence, Observations, Regions, Statement, Theorem};
+use num_bigint::BigInt;
 
-use crate::boxes::{exact, order};
+use crate::boxes::{cells, exact, order};
 use crate::describe::complete;
-use crate::guess::{Witness, largest_number, spread};
-use crate::observed::{Both, Observed, outcome};
+use crate::guess::{Part, Witness, largest_number, spread};
+use crate::observed::{Both, CHECKED_CELLS, Observed, outcome};
 use crate::solve::FIRST;
+
+/// A box that ends below this is narrow.
+const NARROW: u64 = 16;
 
 /// A set of points that a statement describes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -162,13 +167,11 @@ pub(crate) fn statement(
     fitted: &Fitted,
     partizan: bool,
 ) -> Statement {
-    let mut least: Vec<_> = losing(observed).iter().map(|point| order(point)).collect();
-    least.sort_unstable();
     let outcomes: BTreeSet<Outcome> = observed.fates().map(outcome).collect();
     let mut statement = Statement {
         variables: variables.to_vec(),
         outcomes: outcomes.into_iter().collect(),
-        first_losing: least.iter().take(FIRST).map(|(_, point)| exact(point)).collect(),
+        first_losing: first(&losing(observed)),
         evidence: Evidence::Table(observed.bound()),
         ..Statement::default()
     };
@@ -191,6 +194,31 @@ pub(crate) fn statement(
         }
     }
     statement
+}
+
+fn first(points: &[Vec<u64>]) -> Vec<Vec<BigInt>> {
+    let mut least: Vec<_> = points.iter().map(|point| order(point)).collect();
+    least.sort_unstable();
+    least.iter().take(FIRST).map(|(_, point)| exact(point)).collect()
+}
+
+/// With many piles the box for conjectures is narrow. If it showed nothing, the theorem tells of
+/// the whole table, in which the search found nothing either.
+pub(crate) fn widen(theorem: &mut Theorem, game: &Game, table: &Table) {
+    let is_whole = game.piles().is_some_and(|piles| piles.exists == Cond::Bool(true));
+    let is_narrow = matches!(theorem.statement.evidence, Evidence::Table(..NARROW));
+    if !(is_narrow && is_whole && table.is_settled()) || game.has_two_starts() {
+        return;
+    }
+    let [lost, drawn] = [Fate::Loss, Fate::Draw].map(|fate| Part::new(table, Player::Left, fate));
+    if let (Some(seen), ..CHECKED_CELLS, 0) = (&mut theorem.observations, lost.count, drawn.count) {
+        let mut losing = Vec::new();
+        lost.each(&mut |point| losing.push(point.to_vec()));
+        (seen.positions, seen.losing) = (cells(table.max()), lost.count);
+        theorem.statement.first_losing = first(&losing);
+        theorem.statement.evidence =
+            Evidence::Table(table.max().iter().copied().max().unwrap_or(0));
+    }
 }
 
 fn losing(observed: &Observed<'_>) -> Vec<Vec<u64>> {

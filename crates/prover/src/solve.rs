@@ -5,7 +5,7 @@ use std::time::Duration;
 use lastmove_rules::{Budget, Cond, Convention, Error, Fate, Game, Outcome, Player, Stop};
 use lastmove_theorem::{Evidence, Obstacle, Statement, Theorem};
 
-use crate::conjecture::{Fitted, Fitter, observations, statement};
+use crate::conjecture::{Fitted, Fitter, observations, statement, widen};
 use crate::lemmas::{LemmaProof, by_lemmas, holds_far_away};
 use crate::observed::{CHECKED_CELLS, Observed, family, variables};
 use crate::obstacle::{meter, required};
@@ -178,6 +178,9 @@ impl Conjecture {
         let (names, partizan) = (&search.piles.names, search.game.has_two_starts());
         self.theorem.statement = statement(observed, names, &self.fitted, partizan);
         self.theorem.observations = Some(observations(observed));
+        if let Some(table) = &search.table {
+            widen(&mut self.theorem, search.game, table);
+        }
     }
 
     fn fit(

@@ -132,9 +132,6 @@ impl<E: Entry> Frame<E> {
         let states = cells.checked_mul(planes)?;
         meter.fits(states as u128 * size_of::<E>() as u128 + held as u128).ok()?;
         let entries = bytemuck::try_zeroed_slice_box(states).ok()?;
-        if max == wanted {
-            lastmove_jit::prefer_large_pages(&entries);
-        }
         Some(Frame { axes, wanted, max, strides, cells, planes, entries })
     }
 

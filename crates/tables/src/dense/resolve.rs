@@ -5,13 +5,11 @@
 //! waiting for one another. They are scanned again for as long as that decides enough of them, and
 //! only the rest get edges, for retrograde analysis. What that leaves is drawn.
 
-use lastmove_jit::prefer_large_pages;
-
 use super::{Dense, Entry, Halt};
 use crate::graph::Code;
 
 /// So many scans of all waiting states cost about what their edges do.
-const SCANS: usize = 8;
+const SCANS: usize = 4;
 
 /// Space that is used again for each search.
 #[derive(Default)]
@@ -84,7 +82,6 @@ impl<E: Entry> Dense<'_, E> {
     fn resolve_all(&mut self, root: u64) -> Result<(), Halt> {
         self.fits(8 * self.frame.entries.len())?;
         self.search.waiting = Vec::with_capacity(self.frame.entries.len());
-        prefer_large_pages(self.search.waiting.spare_capacity_mut());
         let all = 0..self.frame.entries.len() as u64;
         self.search.waiting.extend(all.filter(|&state| !self.frame.is_decided(state)));
         self.rescan()?;
@@ -145,15 +142,11 @@ impl<E: Entry> Dense<'_, E> {
         meter.fits(frame.bytes() + 4 * heads.len() + 28 * waiting.len() + 8 * *edges)?;
         if waiting.len().max(*edges) >= u32::MAX as usize {
             return Err(Halt::GaveUp);
-        } else if waiting.len() > heads.len() / 16 {
-            prefer_large_pages(heads);
         }
         // For each edge, the place of its source and the next edge with the same target. For each
         // place, how many targets it still waits for.
         let (mut edges, mut counts): (Vec<(u32, u32)>, _) =
             (Vec::with_capacity(*edges), vec![0u32; waiting.len()]);
-        prefer_large_pages(edges.spare_capacity_mut());
-        prefer_large_pages(&counts);
         self.scanner.scan(frame, waiting, meter, |place, targets| {
             counts[place] = targets.len() as u32;
             for &target in targets {
