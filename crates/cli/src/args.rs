@@ -30,14 +30,16 @@ pub struct Cli {
 
 impl Cli {
     /// Reads the command line. A value from a fixed list may be in any letter case.
-    pub fn read() -> Result<Cli, clap::Error> {
+    pub fn read(arguments: &[std::ffi::OsString]) -> Result<Cli, clap::Error> {
         let any_case = |command: clap::Command| {
             command.mut_args(|arg| {
                 let has_value = arg.get_action().takes_values();
                 arg.ignore_case(has_value)
             })
         };
-        Cli::from_arg_matches(&Cli::command().mut_subcommands(any_case).try_get_matches()?)
+        Cli::from_arg_matches(
+            &Cli::command().mut_subcommands(any_case).try_get_matches_from(arguments)?,
+        )
     }
 }
 
@@ -69,7 +71,7 @@ pub enum Command {
     Play(play::Args),
     /// Serve the web page on 127.0.0.1
     Serve(serve::Args),
-    /// Write the proof for Lean, an SMT solver or Walnut to check
+    /// Write the theorem in Python or C++, or its proof for Lean, an SMT solver or Walnut
     Export(export::Args),
     /// List the built-in games, or print the rules of one
     #[command(after_help = "Examples:\n  lastmove list\n  lastmove list wythoff > mine.game")]

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use lastmove::{Diagnostic, Error, Span, Stop, plain};
@@ -159,20 +158,20 @@ pub fn warn(diagnostic: &Diagnostic, source: Option<&Source>) {
 }
 
 /// Prints help, the version, or what is wrong with the command line.
-pub fn usage(error: &clap::Error) -> ExitCode {
+pub fn usage(error: &clap::Error, arguments: &[std::ffi::OsString]) -> Exit {
     if !error.use_stderr() {
         let _ = error.print();
-        return ExitCode::SUCCESS;
+        return Exit::Answered;
     }
     let text: Vec<String> = error.render().to_string().lines().map(String::from).collect();
     let _ = io::stderr().write_all(output::lines(&text).as_bytes());
-    if std::env::args_os().any(|argument| argument == "--json") {
+    if arguments.iter().any(|argument| argument == "--json") {
         let cause: Vec<&str> =
             text.iter().map(|line| line.trim()).take_while(|line| !line.is_empty()).collect();
         let error = json!({ "error": { "message": cause.join(" ").trim_start_matches("error: "), "help": null } });
         let _ = output::json(&error).and_then(|text| output::print(&text));
     }
-    ExitCode::from(Exit::BadInput as u8)
+    Exit::BadInput
 }
 
 /// The part of its line that is shown round a span, and the span's place in that.
@@ -199,7 +198,25 @@ fn excerpt(text: &str, span: Span) -> (String, std::ops::Range<usize>) {
     (before + &fault + &head(&text[end..line.end]), place)
 }
 
+/// An error or a warning about some rules as the command shows it, without colour.
+pub fn diagnosis(diagnostic: &Diagnostic, is_error: bool, name: &str, rules: &str) -> String {
+    let (name, text) = diagnostic.text.as_deref().map_or((name, rules), |own| ("<argument>", own));
+    let source = Source { name: name.to_owned(), text: text.to_owned() };
+    let level = if is_error { Level::ERROR } else { Level::WARNING };
+    rendered(Renderer::plain(), level, diagnostic, Some(&source))
+}
+
 fn render(level: Level<'_>, diagnostic: &Diagnostic, source: Option<&Source>) -> String {
+    let renderer = if takes_colour(&io::stderr()) { Renderer::styled() } else { Renderer::plain() };
+    rendered(renderer, level, diagnostic, source)
+}
+
+fn rendered(
+    renderer: Renderer,
+    level: Level<'_>,
+    diagnostic: &Diagnostic,
+    source: Option<&Source>,
+) -> String {
     // The renderer would count the column within the excerpt, so the place is put in afterwards.
     const PLACE: &str = "PLACE";
     let mut group = Group::with_title(level.primary_title(plain(&diagnostic.message)));
@@ -218,7 +235,6 @@ fn render(level: Level<'_>, diagnostic: &Diagnostic, source: Option<&Source>) ->
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(plain(help)));
     }
-    let renderer = if takes_colour(&io::stderr()) { Renderer::styled() } else { Renderer::plain() };
     let mut lines: Vec<String> =
         renderer.term_width(4096).render(&[group]).lines().map(String::from).collect();
     if let (Some(place), Some(line)) = (place, lines.get_mut(1)) {

@@ -12,3 +12,8 @@ pub fn available() -> Option<u64> {
     let limits = system.process(id).and_then(|process| process.cgroup_limits());
     Some(limits.map_or(system.total_memory(), |limits| limits.total_memory)).filter(|&n| n > 0)
 }
+
+/// The default limit on memory, in bytes.
+pub fn default_limit() -> u64 {
+    available().unwrap_or(8 << 30) / 2
+}

@@ -85,7 +85,7 @@ impl Session {
     }
 
     pub fn memory(&self) -> u64 {
-        self.options.memory_limit.unwrap_or_else(|| memory::available().unwrap_or(8 << 30) / 2)
+        self.options.memory_limit.unwrap_or_else(memory::default_limit)
     }
 
     /// All the limits but that of time.

@@ -1,4 +1,4 @@
-//! Writes a theorem about a pile game for another tool to check.
+//! Writes a theorem about a pile game for another tool to check, and any theorem as a program.
 //!
 //! ```text
 //! rules ──> model ──┬──> linear proof ──> Lean, SMT-LIB
@@ -10,6 +10,7 @@
 //!
 //! This crate is a part of `lastmove`, which is the interface for programs.
 
+mod code;
 mod finite;
 mod lean;
 mod lemmas;
@@ -25,6 +26,7 @@ use lastmove_prover::{Proof, Solution};
 use lastmove_rules::{Budget, Game, Piles, Player, Stop};
 use lastmove_theorem::Theorem;
 
+pub use crate::code::{Language, code};
 use crate::proof::LinearProof;
 
 /// Why there is no export.

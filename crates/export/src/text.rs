@@ -10,12 +10,18 @@ pub(crate) fn comment(marker: &str, text: &str) -> String {
 }
 
 /// The rules as written, and the values that their parameters have.
-pub(crate) fn heading(marker: &str, game: &Game) -> String {
+pub(crate) fn rules(marker: &str, game: &Game) -> String {
     let mut heading = comment(marker, "The rules, from which lastmove wrote this file:");
     heading += &comment(&format!("{marker}  "), &game.source);
     for (name, value) in &game.params {
         heading += &comment(marker, &format!("Here {name} = {value}."));
     }
+    heading
+}
+
+/// The same, and how a position says who is to move.
+pub(crate) fn heading(marker: &str, game: &Game) -> String {
+    let mut heading = rules(marker, game);
     if game.partizan {
         let [left, right] = &game.players;
         let turn = format!("The last coordinate is 0 if {left} is to move, and 1 if {right} is.");

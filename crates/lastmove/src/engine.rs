@@ -98,6 +98,11 @@ pub(crate) trait Engine: Send + Sync + RefUnwindSafe {
     /// brings it under the game's convention.
     fn ask(&self, game: &Game, question: Question<'_>, budget: &Budget) -> Result<Answer, Error>;
 
+    /// The outcome of a point of a box that play leaves for good, if a theorem gives it.
+    fn deduce(&self, _: &Game, _point: &[u64], _: &Budget) -> Result<Option<Outcome>, Error> {
+        Ok(None)
+    }
+
     /// A claim that is proved comes with its certificate.
     fn check(&self, game: &Game, claim: &Claim, budget: &Budget) -> Result<Check, Error>;
 

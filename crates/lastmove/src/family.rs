@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use lastmove_rules::{Budget, Fate, Item, Outcome, Range, Shape, Standing, Stop};
 use lastmove_theorem::{Regions, Statement};

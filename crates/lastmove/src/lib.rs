@@ -65,7 +65,7 @@ pub use built_in::BuiltIn;
 pub use check::{Check, Claim, Counterexample, Differences, List, Verdict};
 pub use count::{Count, Counts, Method};
 pub use error::Error;
-pub use export::{Checker, ExportedFile};
+pub use export::{Checker, ExportedFile, Language, Program};
 pub use game::{Condition, Game};
 pub use guess::file::{Guess, guess};
 pub use input::{decode, number, numbers, plain, text};

@@ -30,7 +30,7 @@ mod walk;
 pub mod word;
 
 pub use budget::{Budget, Progress, Stop};
-pub use check::{Clause, Symbolic};
+pub use check::{Clause, Symbolic, functions};
 pub use error::{Diagnostic, Error, Span};
 pub use expr::{Binder, Comparison, Cond, Expr, Function, Predicate, Range, Var};
 pub use game::{
@@ -52,5 +52,6 @@ pub use number::{Number, gcd};
 pub use period::Period;
 pub use play::{Standing, Step};
 pub use print::{Notation, Printer};
+pub use syntax::statement::keywords;
 pub use text::{brief, counted, plain};
 pub use walk::Part;

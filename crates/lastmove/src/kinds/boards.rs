@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use lastmove_boards::{self as engine, Axis, BoardValue, Effort, Options};
-use lastmove_rules::{Board, Budget, Clause, Grid, Outcome, Stop};
+use lastmove_rules::{Board, BoardStart, Budget, Clause, Grid, Outcome, Stop};
 use lastmove_theorem::Theorem;
 
 use crate::bounds::Extent;
@@ -24,6 +24,32 @@ pub(crate) struct BoardEngine {
     pub(super) rules: Board,
 }
 
+impl BoardEngine {
+    /// The start on a board of a size such as `8x8`, unless the rules have digits for pieces.
+    fn of_size(&self, text: &str) -> Option<Result<Grid, Error>> {
+        let (rows, columns) = text.split_once(['x', 'X', '×'])?;
+        let [rows, columns]: [usize; 2] = [rows.trim().parse().ok()?, columns.trim().parse().ok()?];
+        let mut patterns = self.rules.moves.iter().flat_map(|rule| &rule.rewrites);
+        if patterns.any(|(from, to)| from.cells.iter().chain(&to.cells).any(char::is_ascii_digit)) {
+            return None;
+        }
+        let help = "type the board's rows with `/` between them, such as `.../...`";
+        Some(match self.rules.start {
+            BoardStart::Rows(_) => {
+                refuse("the rules start from one fixed board, so a size gives no position", help)
+            }
+            _ if !(1..=1_000_000).contains(&rows.saturating_mul(columns)) => {
+                refuse("a board has from 1 to 1,000,000 cells", "give another size")
+            }
+            _ => {
+                let mut board = self.rules.clone();
+                (board.rows, board.columns) = (rows, columns);
+                Ok(board.start_grid())
+            }
+        })
+    }
+}
+
 impl Engine for BoardEngine {
     fn kind(&self) -> Kind {
         Kind::Board
@@ -38,7 +64,8 @@ impl Engine for BoardEngine {
     }
 
     fn position(&self, text: &str) -> Result<Position, Error> {
-        Ok(Position::Board(Grid::parse(text)?.to_string()))
+        let grid = self.of_size(text).unwrap_or_else(|| Ok(Grid::parse(text)?))?;
+        Ok(Position::Board(grid.to_string()))
     }
 
     fn start(&self, _: &Game) -> Result<Position, Error> {

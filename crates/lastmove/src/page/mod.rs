@@ -13,7 +13,9 @@
 //! # Ok::<(), lastmove::Error>(())
 //! ```
 
+mod boxes;
 mod opening;
+mod words;
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -24,15 +26,14 @@ use serde_json::{Value, json};
 
 use crate::error::refuse;
 use crate::{
-    Bounds, Budget, BuiltIn, Choice, Claim, Diagnostic, Error, Fate, Game, Kind, Outcome, Player,
-    Solution, Stop, Turn, explain,
+    Budget, Choice, Claim, Diagnostic, Error, Fate, Game, Kind, Language, Player, Solution, Stop,
+    Turn, explain,
 };
 
 /// The most time for a map, a cell or a move.
 const MOVE_TIME: Duration = Duration::from_secs(10);
 /// How many games keep their theorems.
 const REMEMBERED: usize = 4;
-const MOST_CELLS: u64 = 1 << 20;
 const MOST_MOVES: usize = 2000;
 
 /// The fields of all calls. Each reads those that it needs.
@@ -43,6 +44,9 @@ struct Question {
     parameter: Option<String>,
     format: Option<Format>,
     claim: String,
+    /// Whether the claim is about the family of starts.
+    about_start: bool,
+    length: Option<usize>,
     min: Vec<u32>,
     max: Vec<u32>,
     grundy: bool,
@@ -59,12 +63,16 @@ enum Format {
     Html,
     Md,
     Tex,
+    Py,
+    Cpp,
 }
 
 type Handler = fn(&Page, &Question, &Budget) -> Result<Value, Error>;
 
-const CALLS: [(&str, Handler); 9] = [
-    ("games", Page::games),
+const CALLS: [(&str, Handler); 11] = [
+    ("games", |_, _, _| Ok(words::games())),
+    ("language", |_, _, _| Ok(words::language())),
+    ("positions", Page::positions),
     ("parse", Page::parse),
     ("solve", Page::solve),
     ("report", Page::report),
@@ -219,14 +227,14 @@ impl Page {
         Ok((game, solution))
     }
 
-    fn games(&self, _: &Question, _: &Budget) -> Result<Value, Error> {
-        let entry = |game: BuiltIn| json!({ "name": game.name, "title": game.title, "source": game.source });
-        Ok(BuiltIn::all().map(entry).collect())
-    }
-
     fn parse(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
         let game = self.game(question)?;
+        let family = game.start_statement().into_iter().flat_map(|start| &start.binders);
+        let shapes = game.rules().lists().into_iter().flat_map(|lists| &lists.shapes);
         Ok(json!({
+            "family": family.map(|binder| &binder.name).collect::<Vec<_>>(),
+            "collections": shapes.map(|shape| shape.collection.map(|own| own.name())).collect::<Value>(),
+            "endless": game.rules().endless.map(|winner| winner as u8),
             "title": game.title(),
             "kind": game.kind(),
             "names": game.names(),
@@ -251,67 +259,37 @@ impl Page {
         } else {
             game.picture(&solution, &self.short(budget))?
         };
-        Ok(
-            json!({ "status": solution.status, "sections": sections, "picture": picture.map(|picture| picture.to_svg()) }),
-        )
+        Ok(json!({
+            "status": solution.status,
+            "sections": sections,
+            "typeset": words::typeset(&game, &solution),
+            "losing": solution.losing.as_ref().or(solution.start_losing.as_ref()),
+            "picture": picture.map(|picture| picture.to_svg()),
+        }))
     }
 
     fn report(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
         let (game, solution) = self.solution(question, true, budget)?;
-        let report = game.report(&solution, &self.short(budget).with_time(MOVE_TIME / 2))?;
+        let report = || game.report(&solution, &self.short(budget).with_time(MOVE_TIME / 2));
         let text = match question.format.unwrap_or(Format::Html) {
-            Format::Html => report.to_html(),
-            Format::Md => report.to_markdown(),
-            Format::Tex => report.to_latex(),
+            Format::Html => report()?.to_html(),
+            Format::Md => report()?.to_markdown(),
+            Format::Tex => report()?.to_latex(),
+            Format::Py => game.program(&solution, Language::Python)?.text,
+            Format::Cpp => game.program(&solution, Language::Cpp)?.text,
         };
         Ok(json!({ "text": text }))
     }
 
     fn check(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
         let game = self.game(question)?;
-        let check = game.check(&Claim::new(&question.claim), &self.long(budget))?;
+        let (about_start, parameter) = (question.about_start, question.parameter.clone());
+        let claim = Claim { about_start, parameter, ..Claim::new(&question.claim) };
+        let check = game.check(&claim, &self.long(budget))?;
         let counterexample = check.counterexample.as_ref().map(|example| &example.position);
         Ok(
             json!({ "status": check.status, "lines": explain::check(&game, &check), "counterexample": counterexample }),
         )
-    }
-
-    /// A letter for each point of a box, in lexicographic order, and perhaps a Grundy value.
-    fn map(&self, question: &Question, budget: &Budget) -> Result<Value, Error> {
-        let (game, min, max) = (self.game(question)?, &question.min, &question.max);
-        let sides: Vec<u64> = min
-            .iter()
-            .zip(max)
-            .map(|(&min, &max)| u64::from(max.saturating_sub(min)) + 1)
-            .collect();
-        let cells = sides.iter().fold(1u64, |cells, &side| cells.saturating_mul(side));
-        if cells > MOST_CELLS || min.len() != game.names().len() || max.len() != min.len() {
-            return Err(Diagnostic::new(format!(
-                "a map has a range for each pile, and at most {MOST_CELLS} cells"
-            ))
-            .into());
-        }
-        let exact = |corner: &[u32]| corner.iter().map(|&size| size.into()).collect();
-        let table = game.table(
-            &Bounds::each(exact(min), exact(max)),
-            question.grundy,
-            &self.short(budget),
-        )?;
-        let (mut letters, mut values, mut point) =
-            (String::new(), Vec::new(), vec![0; sides.len()]);
-        for mut index in 0..cells {
-            for pile in (0..sides.len()).rev() {
-                point[pile] = u64::from(min[pile]) + index % sides[pile];
-                index /= sides[pile];
-            }
-            letters.push(
-                table
-                    .outcome(&point)
-                    .map_or(if table.exists(&point) { '?' } else { ' ' }, Outcome::letter),
-            );
-            values.extend(question.grundy.then(|| table.grundy(&point)));
-        }
-        Ok(json!({ "letters": letters, "values": question.grundy.then_some(values) }))
     }
 
     /// Who wins a position, and each player's moves with the winning ones marked.

@@ -11,10 +11,48 @@ use crate::engine::foreign;
 use crate::error::refuse;
 use crate::{Budget, Diagnostic, Error, Player, Position};
 
+/// Whether a move with the same label and player may put other symbols on the same cells.
+fn has_twin(rules: &Board, rule: usize) -> bool {
+    let own = &rules.moves[rule];
+    let fits = |x: &Grid, y: &Grid| {
+        let agree = |(x, y): (&char, &char)| x == y || *x == '?' || *y == '?';
+        (x.rows, x.columns) != (y.rows, y.columns) || x.cells.iter().zip(&y.cells).all(agree)
+    };
+    let changes = |(from, to): &(Grid, Grid)| {
+        let changed =
+            (0..from.cells.len()).filter(|&i| ![from.cells[i], '?'].contains(&to.cells[i]));
+        let changed: Vec<usize> = changed.collect();
+        let [row, column] = [
+            changed.first().map_or(0, |i| i / from.columns),
+            changed.first().map_or(0, |i| i % from.columns),
+        ];
+        let shape = changed
+            .iter()
+            .map(|i| (i / from.columns - row, (i % from.columns).wrapping_sub(column)));
+        (shape.collect::<Vec<_>>(), changed.iter().map(|&i| to.cells[i]).collect::<String>())
+    };
+    let is_alike = |other: &&lastmove_rules::BoardMove| {
+        other.label == own.label && own.mover.zip(other.mover).is_none_or(|(x, y)| x == y)
+    };
+    let mut others = rules.moves.iter().filter(is_alike).flat_map(|other| &other.rewrites);
+    others.any(|other| {
+        own.rewrites.iter().filter(|own| *own != other && fits(&own.0, &other.0)).any(|own| {
+            let (own, other) = (changes(own), changes(other));
+            own.0 == other.0 && own.1 != other.1
+        })
+    })
+}
+
 fn choice(rules: &Board, from: &Grid, step: BoardStep<'_>) -> Choice {
     let changed = (0..from.cells.len()).filter(|&i| from.cells[i] != step.to.cells[i]);
     let changed: Vec<_> = changed.map(|i| (i / from.columns, i % from.columns)).collect();
-    let label = match (&rules.moves[step.rule].label, cells::names(&changed)) {
+    let mut names = cells::names(&changed);
+    if has_twin(rules, step.rule) && !names.is_empty() {
+        let written =
+            changed.iter().map(|(row, column)| step.to.cells[row * from.columns + column]);
+        names = format!("{} on {names}", written.collect::<String>());
+    }
+    let label = match (&rules.moves[step.rule].label, names) {
         (label, names) if names.is_empty() => label.clone().unwrap_or_else(|| "pass".to_owned()),
         (Some(label), names) => format!("{label}: {names}"),
         (None, names) => names,

@@ -21,19 +21,36 @@ impl Turn {
         if self.result.is_some() {
             return refuse("the game is over", "no move is left to make");
         }
-        let text = text.trim();
+        let text = &text.trim().replace('→', "->");
         let to = match self.referee().read(self, text, budget) {
             Ok(to) => tidy(to),
-            Err(error) => {
-                let mut choices = self.choices(MOST_LABELS, budget)?;
-                choices.retain(|choice| choice.label.eq_ignore_ascii_case(text));
-                return if choices.len() == 1 { Ok(choices.remove(0)) } else { Err(error) };
-            }
+            Err(error) => return self.read_spelt_out(text, budget)?.ok_or(error),
         };
         match self.reach(&to, budget)? {
             Some(choice) => Ok(choice),
             None => Err(self.objection(&to, budget)),
         }
+    }
+
+    /// A move by its label, or as `LABEL -> POSITION` or `PRESENT -> POSITION`.
+    fn read_spelt_out(&self, text: &str, budget: &Budget) -> Result<Option<Choice>, Error> {
+        let names = |choice: &Choice, text: &str| {
+            choice.label.replace('→', "->").eq_ignore_ascii_case(text.trim())
+        };
+        if let Some((before, after)) = text.rsplit_once("->")
+            && let Ok(to) = self.game.position(after.trim()).map(tidy)
+        {
+            let is_present =
+                self.game.position(before.trim()).is_ok_and(|own| tidy(own) == self.position);
+            match self.reach(&to, budget)? {
+                Some(choice) if is_present || names(&choice, before) => return Ok(Some(choice)),
+                None if is_present => return Err(self.objection(&to, budget)),
+                _ => {}
+            }
+        }
+        let mut choices = self.choices(MOST_LABELS, budget)?;
+        choices.retain(|choice| names(choice, text));
+        Ok(choices.pop().filter(|_| choices.is_empty()))
     }
 
     /// What [`Turn::read`] takes, in words that can follow "type".

@@ -58,7 +58,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Formulas are set as mathematics, and commands are not mentioned.
-    fn report(game: &'a Game) -> Self {
+    pub(crate) fn report(game: &'a Game) -> Self {
         Writer { is_terminal: false, ..Writer::terminal(game) }
     }
 

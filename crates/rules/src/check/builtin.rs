@@ -89,3 +89,8 @@ impl Predicate {
         name_of(Builtin::Predicate(self)).unwrap_or("divides")
     }
 }
+
+/// Each function of the language, with its arguments.
+pub fn functions() -> impl Iterator<Item = (&'static str, &'static str)> {
+    BUILTINS.into_iter().map(|(name, arguments, _)| (name, arguments))
+}

@@ -14,6 +14,7 @@ mod variables;
 mod warn;
 mod written;
 
+pub use builtin::functions;
 pub(crate) use lower::Lowerer;
 pub(crate) use names::Names;
 pub use parameters::{Clause, Symbolic};

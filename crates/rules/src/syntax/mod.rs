@@ -5,7 +5,7 @@ mod expression;
 pub(crate) mod lex;
 mod list;
 mod position;
-mod statement;
+pub(crate) mod statement;
 
 use num_bigint::BigInt;
 

@@ -86,6 +86,14 @@ const KEYWORDS: [&str; 16] = [
     "start",
 ];
 
+/// The words that start a statement, and the others that the language gives a meaning.
+pub fn keywords() -> [Vec<&'static str>; 2] {
+    const OTHERS: &str =
+        "bag set row ring of heaps pairs nothing normal misere wins endless starts tiled phi";
+    let others = super::lex::RESERVED.into_iter().chain(OTHERS.split(' '));
+    [KEYWORDS.into_iter().chain(["position"]).collect(), others.collect()]
+}
+
 fn keyword(token: Token<'_>) -> Option<&'static str> {
     KEYWORDS.into_iter().find(|word| token.is_word(word))
 }

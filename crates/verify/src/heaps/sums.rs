@@ -18,7 +18,7 @@ fn graph(period: &Period, space: &Space<'_>) -> Checked<Set> {
     let step = |(heap, value): (usize, u64), track, digit: u8| {
         if track == 1 {
             let value = 2 * value + u64::from(digit);
-            return (value <= largest.into()).then_some((heap, value));
+            return (value <= u64::from(largest)).then_some((heap, value));
         }
         let heap = 2 * heap + usize::from(digit);
         Some((heap.checked_sub(start).map_or(heap, |past| start + past % length), value))

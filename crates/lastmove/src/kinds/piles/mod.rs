@@ -111,6 +111,19 @@ impl Engine for PileEngine {
         boxes::table(game, extent, grundy, budget)
     }
 
+    fn deduce(
+        &self,
+        game: &Game,
+        point: &[u64],
+        budget: &Budget,
+    ) -> Result<Option<lastmove_rules::Outcome>, Error> {
+        let Some(proof) = self.prove(game, Duration::from_secs(3), budget)? else {
+            return Ok(None);
+        };
+        let fates = proof.both_fates(&crate::bounds::exact(point), budget)?;
+        Ok(fates.map(|fates| game.rules().convention().outcome(fates)))
+    }
+
     fn count(&self, counter: &Counter<'_>, budget: &Budget) -> Result<Counts, Error> {
         boxes::count(self, counter, budget)
     }

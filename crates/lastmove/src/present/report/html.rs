@@ -53,32 +53,52 @@ pub(super) fn write(document: &Document) -> String {
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n\
          <title>{title}</title>\n<style>\n{STYLE}\n</style>\n<h1>{title}</h1>\n"
     );
-    for block in &document.blocks {
-        out += &match block {
-            Block::Heading(heading) => format!("<h2>{}</h2>\n", html(heading)),
-            Block::Paragraph(text) => format!("<p>{}</p>\n", inline(text)),
-            Block::List(items) => list(items),
-            Block::Statement(lines) => format!(
-                "<div class=\"statement\">\n{}</div>\n",
-                each("p", lines.iter().map(inline))
-            ),
-            Block::Figure(picture, caption) => {
-                format!(
-                    "<figure>\n{}<figcaption>{}</figcaption>\n</figure>\n",
-                    picture.to_svg(),
-                    inline(caption)
-                )
-            }
-            Block::Table(rows) => {
-                let row = |(i, row): (usize, &Vec<String>)| {
-                    each(if i == 0 { "th" } else { "td" }, row.iter().map(|cell| html(cell)))
-                };
-                format!("<table>\n{}</table>\n", each("tr", rows.iter().enumerate().map(row)))
-            }
-            Block::Listing(text) => {
-                format!("<pre>{}</pre>\n", text.lines().map(html).collect::<Vec<_>>().join("\n"))
-            }
-        };
-    }
+    out.extend(document.blocks.iter().map(block));
     out + "</html>\n"
+}
+
+/// The answer and its picture, with the other sections folded.
+pub(super) fn fragment(document: &Document) -> String {
+    let mut out = format!("<div class=\"lastmove\">\n<h3>{}</h3>\n", html(&document.title));
+    let sections = document.blocks.chunk_by(|_, next| !matches!(next, Block::Heading(_)));
+    let is_shown = |blocks: &&[Block]| blocks.iter().any(|own| matches!(own, Block::Statement(_)));
+    let (shown, folded): (Vec<_>, Vec<_>) = sections.partition(is_shown);
+    out.extend(shown.iter().flat_map(|section| &section[1..]).map(block));
+    for section in folded {
+        let [Block::Heading(heading), blocks @ ..] = section else { continue };
+        let open =
+            if blocks.iter().any(|own| matches!(own, Block::Figure(..))) { " open" } else { "" };
+        let blocks: String = blocks.iter().map(block).collect();
+        out +=
+            &format!("<details{open}><summary>{}</summary>\n{blocks}</details>\n", html(heading));
+    }
+    // A notebook would take the text between two dollars for mathematics.
+    out.replace('$', "<tspan>$</tspan>") + "</div>\n"
+}
+
+fn block(block: &Block) -> String {
+    match block {
+        Block::Heading(heading) => format!("<h2>{}</h2>\n", html(heading)),
+        Block::Paragraph(text) => format!("<p>{}</p>\n", inline(text)),
+        Block::List(items) => list(items),
+        Block::Statement(lines) => {
+            format!("<div class=\"statement\">\n{}</div>\n", each("p", lines.iter().map(inline)))
+        }
+        Block::Figure(picture, caption) => {
+            format!(
+                "<figure>\n{}<figcaption>{}</figcaption>\n</figure>\n",
+                picture.to_svg(),
+                inline(caption)
+            )
+        }
+        Block::Table(rows) => {
+            let row = |(i, row): (usize, &Vec<String>)| {
+                each(if i == 0 { "th" } else { "td" }, row.iter().map(|cell| html(cell)))
+            };
+            format!("<table>\n{}</table>\n", each("tr", rows.iter().enumerate().map(row)))
+        }
+        Block::Listing(text) => {
+            format!("<pre>{}</pre>\n", text.lines().map(html).collect::<Vec<_>>().join("\n"))
+        }
+    }
 }

@@ -31,6 +31,11 @@ impl Report {
         html::write(&self.0)
     }
 
+    /// A part of an HTML page, as for a notebook: the answer and its picture, with the rest folded.
+    pub fn to_html_fragment(&self) -> String {
+        html::fragment(&self.0)
+    }
+
     /// Markdown, with the pictures as text.
     pub fn to_markdown(&self) -> String {
         markdown::write(&self.0)
