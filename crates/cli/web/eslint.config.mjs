@@ -6,6 +6,7 @@ import globals from "globals";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
+  { ignores: ["vendor/codemirror.js"] },
   {
     files: ["*.css"],
     plugins: { css },
@@ -35,7 +36,7 @@ export default [
     ),
   },
   {
-    files: ["**/*.js", "*.mjs"],
+    files: ["**/*.js", "**/*.mjs"],
     languageOptions: { globals: globals.browser },
     rules: {
       ...js.configs.recommended.rules,
@@ -48,5 +49,6 @@ export default [
       ],
     },
   },
-  { files: ["test/**"], languageOptions: { globals: globals.node } },
+  { files: ["static/*.js"], languageOptions: { globals: { EDITION: false, FILES: false, wasm_bindgen: false } } },
+  { files: ["test/**", "vendor/*.mjs"], languageOptions: { globals: globals.node } },
 ];
