@@ -1,22 +1,31 @@
-// Calls to the server. It answers in lines of JSON: progress, and then a result or an error.
-// Closing the connection cancels the work.
+// The page's calls to the library, whichever transport carries them.
+
+import { send } from "./transport.js";
 
 /** @typedef {string | (string | string[])[]} Item a number, a tuple or a list */
 
 /**
  * @typedef {{message: string, help?: string, start?: number, end?: number, line?: number}} Fault
  * @typedef {{stage: string, done: number, total: number}} Progress
+ * @typedef {{result?: unknown, error?: Fault}} Reply
  * @typedef {"win" | "loss" | "draw"} Fate
  * @typedef {{label: string, to: string, cells: [number, number][], wins: boolean | null}} Choice
+ * @typedef {{words?: string, math?: string, code?: string}} Piece
+ * @typedef {{text: Piece[], below: Passage[]}} Passage
+ * @typedef {{name: string, title: string, source: string, topic: string}} Example
+ * @typedef {{statements: string[], keywords: string[], functions: {name: string, arguments: string}[]}} Language
  *
  * @typedef {object} Game
  * @property {string} rules
  * @property {string | null} title
  * @property {"piles" | "heaps" | "board" | "lists"} kind
  * @property {string[]} names
+ * @property {(string | null)[]} collections for each part of a game of lists: bag, set, row or ring
  * @property {string[]} players
  * @property {string[]} parameters
+ * @property {string[]} family the variables of the starts
  * @property {boolean} partizan
+ * @property {number | null} endless the player who wins endless play
  * @property {string | null} start
  * @property {Fault[]} warnings
  *
@@ -27,22 +36,31 @@
  * @property {Choice[]} moves
  * @property {boolean} complete
  *
+ * @typedef {object} Solution
+ * @property {string} status
+ * @property {{heading: string | null, passages: Passage[]}[]} typeset
+ * @property {string | null} losing
+ * @property {string | null} picture
+ *
  * @typedef {object} Results
- * @property {{name: string, title: string, source: string}[]} games
+ * @property {Example[]} games
+ * @property {Language} language
  * @property {Omit<Game, "rules">} parse
- * @property {{status: string, sections: {heading: string | null, lines: string[]}[], picture: string | null}} solve
- * @property {{status: string, lines: string[], counterexample: string[] | null}} check
+ * @property {Solution} solve
+ * @property {{status: string, lines: string[], counterexample: Item[] | null}} check
  * @property {{letters: string, values: (number | null)[] | null}} map
+ * @property {{positions: {text: string, position: Item[], outcome: string}[], complete: boolean}} positions
  * @property {{text: string, verdict: string, turns: Turn[]}} cell
  * @property {Turn} turn
  * @property {{choice: Choice, fate: Fate | null}} move
  * @property {{text: string}} report
  */
 
+/** The library's own answer that something cannot be done. Any other error may pass. */
 export class Refusal extends Error {
   /** @param {Fault} fault */
   constructor(fault) {
-    super(fault.message);
+    super(describe(fault));
     this.fault = fault;
   }
 }
@@ -52,15 +70,8 @@ export function describe({ message, help }) {
   return help ? `${message} (${help})` : message;
 }
 
-/**
- * What to tell the user about an error; nothing if the work was only cancelled.
- * @param {unknown} error
- */
-export function complaint(error) {
-  if (error instanceof Refusal) return describe(error.fault);
-  if (error instanceof DOMException && error.name === "AbortError") return "";
-  return "The server does not answer. Is `lastmove serve` still running?";
-}
+/** @param {unknown} error */
+export const isCancelled = (error) => error instanceof DOMException && error.name === "AbortError";
 
 /** A line of calls, of which only the latest matters. */
 export class Channel {
@@ -81,26 +92,9 @@ export class Channel {
   async call(name, question, onProgress) {
     this.cancel();
     const { signal } = (this.#controller = new AbortController());
-    const response = await fetch(`api/${name}`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(question),
-      signal,
-    });
-    if (!response.ok || !response.body) throw new Refusal({ message: await response.text() });
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    let pending = "";
-    for (;;) {
-      const { value, done } = await reader.read();
-      signal.throwIfAborted();
-      if (done) throw new Error("the answer was cut short");
-      const lines = (pending + value).split("\n");
-      pending = lines.pop() ?? "";
-      for (const { progress, result, error } of lines.map((line) => JSON.parse(line))) {
-        if (error) throw new Refusal(error);
-        if (result) return result;
-        onProgress?.(progress);
-      }
-    }
+    const tell = (/** @type {Progress} */ progress) => signal.aborted || onProgress?.(progress);
+    const { result, error } = await send(name, question, signal, tell).finally(() => signal.throwIfAborted());
+    if (error) throw new Refusal(error);
+    return /** @type {Results[K]} */ (result);
   }
 }

@@ -13,6 +13,7 @@
  * @property {(cell: Point) => void} onPick
  */
 
+/** The margins. The left one grows with its labels. */
 const LEFT = 46;
 const BOTTOM = 22;
 const TOP = 20;
@@ -51,6 +52,7 @@ export class Grid {
   #x = 0;
   #y = 0;
   #side = 16;
+  #left = LEFT;
   #frame = 0;
   #canvas;
 
@@ -70,27 +72,30 @@ export class Grid {
       { passive: false },
     );
 
-    /** @type {{x: number, y: number, moved: boolean} | null} */
-    let drag = null;
+    /** Where each finger, or the mouse, was last. @type {Map<number, Point>} */
+    const pointers = new Map();
+    let hasMoved = false;
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
-      drag = { x: event.clientX, y: event.clientY, moved: false };
+      pointers.set(event.pointerId, [event.clientX, event.clientY]);
+      hasMoved = pointers.size > 1;
     });
     canvas.addEventListener("pointermove", (event) => {
-      if (!drag || !event.isPrimary) return;
-      const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
-      if (!drag.moved && Math.hypot(dx, dy) < 5) return;
-      drag = { x: event.clientX, y: event.clientY, moved: true };
-      this.#x -= dx / this.#side;
-      this.#y += dy / this.#side;
-      this.redraw();
+      const [last, { clientX: x, clientY: y }] = [pointers.get(event.pointerId), event];
+      if (!last || (!hasMoved && Math.hypot(x - last[0], y - last[1]) < 5)) return;
+      hasMoved = true;
+      const other = [...pointers.values()].find((point) => point !== last);
+      pointers.set(event.pointerId, [x, y]);
+      this.#x -= (x - last[0]) / this.#side;
+      this.#y += (y - last[1]) / this.#side;
+      const apart = (/** @type {Point} */ [x, y]) => (other ? Math.max(1, Math.hypot(x - other[0], y - other[1])) : 1);
+      this.zoom(apart([x, y]) / apart(last), this.#under(event));
     });
     canvas.addEventListener("pointerup", (event) => {
       const [x, y] = this.#under(event);
-      if (drag && !drag.moved) this.pick([Math.floor(x), Math.floor(y)]);
-      drag = null;
+      if (pointers.delete(event.pointerId) && !hasMoved) this.pick([Math.floor(x), Math.floor(y)]);
     });
-    canvas.addEventListener("pointercancel", () => (drag = null));
+    canvas.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
   }
 
   /**
@@ -102,19 +107,22 @@ export class Grid {
     this.picked = null;
     this.targets = [];
     this.#x = this.#y = 0;
+    this.#left = LEFT;
     this.#side = Math.max(1, Math.min(LARGEST, Math.floor(this.#size()[0] / columns)));
     this.redraw();
   }
 
   /**
    * @param {number} factor
-   * @param {Point} [fixed] the place that stays where it is
+   * @param {Point} [fixed] the place that stays where it is; without it, the picked cell stays in view
    */
-  zoom(factor, [x, y] = [this.#x, this.#y]) {
+  zoom(factor, fixed) {
+    const [x, y] = fixed ?? this.picked ?? [this.#x, this.#y];
     const side = Math.max(1, Math.min(LARGEST, this.#side * factor));
     this.#x = x - ((x - this.#x) * this.#side) / side;
     this.#y = y - ((y - this.#y) * this.#side) / side;
     this.#side = side;
+    if (!fixed && this.picked) this.#reveal(this.picked);
     this.redraw();
   }
 
@@ -124,13 +132,18 @@ export class Grid {
    */
   pick([x, y]) {
     if (!this.sheet || x < 0 || y < 0 || x >= this.sheet.extent[0] || y >= this.sheet.extent[1]) return;
-    const [width, height] = this.#size();
-    this.#x = Math.min(x, Math.max(this.#x, x + 1 - width / this.#side));
-    this.#y = Math.min(y, Math.max(this.#y, y + 1 - height / this.#side));
+    this.#reveal([x, y]);
     this.picked = [x, y];
     this.targets = [];
     this.redraw();
     this.sheet.onPick([x, y]);
+  }
+
+  /** @param {Point} cell */
+  #reveal([x, y]) {
+    const [width, height] = this.#size();
+    this.#x = Math.min(x, Math.max(this.#x, x + 1 - width / this.#side));
+    this.#y = Math.min(y, Math.max(this.#y, y + 1 - height / this.#side));
   }
 
   redraw() {
@@ -140,7 +153,7 @@ export class Grid {
 
   /** @returns {Point} the pixels inside the axes */
   #size() {
-    return [this.#canvas.clientWidth - LEFT - RIGHT, this.#canvas.clientHeight - TOP - BOTTOM];
+    return [this.#canvas.clientWidth - this.#left - RIGHT, this.#canvas.clientHeight - TOP - BOTTOM];
   }
 
   /**
@@ -149,7 +162,7 @@ export class Grid {
    */
   #under({ offsetX, offsetY }) {
     const up = this.#canvas.clientHeight - BOTTOM - offsetY;
-    return [this.#x + (offsetX - LEFT) / this.#side, this.#y + up / this.#side];
+    return [this.#x + (offsetX - this.#left) / this.#side, this.#y + up / this.#side];
   }
 
   /** @param {KeyboardEvent} event */
@@ -159,14 +172,16 @@ export class Grid {
     const stride = event.shiftKey ? 10 : 1;
     const [x, y] = this.picked ?? [Math.ceil(this.#x), Math.ceil(this.#y)];
     if (arrow) this.pick(this.picked ? [x + stride * arrow[0], y + stride * arrow[1]] : [x, y]);
-    else if (event.key === "+" || event.key === "=") this.zoom(1.5, [x, y]);
-    else if (event.key === "-") this.zoom(1 / 1.5, [x, y]);
+    else if (event.key === "+" || event.key === "=") this.zoom(1.5);
+    else if (event.key === "-") this.zoom(1 / 1.5);
     else return;
     event.preventDefault();
   }
 
   #draw() {
     const [canvas, sheet, side] = [this.#canvas, this.sheet, this.#side];
+    const longest = sheet?.rowLabel(Math.ceil(this.#y + this.#size()[1] / side)).length ?? 0;
+    const left = (this.#left = Math.max(LEFT, 6 + 8 * longest));
     const [width, height] = this.#size();
     const pen = canvas.getContext("2d");
     if (!sheet || !pen || width <= 0 || height <= 0) return;
@@ -176,7 +191,7 @@ export class Grid {
     const end = Math.min(sheet.extent[0], Math.ceil(x0 + width / side));
     const top = Math.min(sheet.extent[1], Math.ceil(y0 + height / side));
     sheet.onView([end, top]);
-    const px = (/** @type {number} */ column) => LEFT + (column - x0) * side;
+    const px = (/** @type {number} */ column) => left + (column - x0) * side;
     const py = (/** @type {number} */ row) => TOP + height - (row - y0) * side;
 
     canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
@@ -191,13 +206,13 @@ export class Grid {
     }
     pen.textAlign = "right";
     for (const row of ticks(y0 - 0.5, top - 0.5, 24 / side).filter((n) => n >= 0)) {
-      pen.fillText(sheet.rowLabel(row), LEFT - 5, py(row + 0.5));
+      pen.fillText(sheet.rowLabel(row), left - 5, py(row + 0.5));
     }
     pen.textAlign = "left";
-    pen.fillText(sheet.names[1], LEFT - 16, 7);
-    pen.fillText(sheet.names[0], LEFT + width + 4, TOP + height - 6, RIGHT - 4);
+    pen.fillText(sheet.names[1], left - 16, 7);
+    pen.fillText(sheet.names[0], left + width + 4, TOP + height - 6, RIGHT - 4);
     pen.beginPath();
-    pen.rect(LEFT, TOP, width, height);
+    pen.rect(left, TOP, width, height);
     pen.clip();
 
     // A pixel for each cell, stretched to fit.
@@ -220,7 +235,7 @@ export class Grid {
     if (side >= 7) {
       pen.fillStyle = "#fff";
       for (let column = first; column <= end; column++) pen.fillRect(px(column) - 0.5, TOP, 1, height);
-      for (let row = bottom; row <= top; row++) pen.fillRect(LEFT, py(row) - 0.5, width, 1);
+      for (let row = bottom; row <= top; row++) pen.fillRect(left, py(row) - 0.5, width, 1);
     }
     pen.textAlign = "center";
     pen.font = `${Math.min(14, Math.round(side * 0.6))}px system-ui, sans-serif`;
@@ -229,21 +244,25 @@ export class Grid {
       pen.fillText(text, px(column + 0.5), py(row + 0.5) + 1, side - 2);
     }
 
-    pen.lineWidth = 3;
-    for (const {
-      at: [column, row],
-      wins,
-    } of this.targets) {
+    /** A line with a white edge, which shows on a cell of any colour. @param {string} colour */
+    const outline = (colour) => {
+      [pen.lineWidth, pen.strokeStyle] = [6, "#fff"];
+      pen.stroke();
+      [pen.lineWidth, pen.strokeStyle] = [2.5, colour];
+      pen.stroke();
+    };
+    pen.fillStyle = "#5c5c5c";
+    for (const { at, wins } of this.targets.toSorted((a, b) => Number(a.wins) - Number(b.wins))) {
       const radius = wins ? Math.max(side * 0.7, 6) : Math.max(side / 8, 1);
-      pen.strokeStyle = pen.fillStyle = wins ? "#c44e00" : "#5c5c5c";
       pen.beginPath();
-      pen.arc(px(column + 0.5), py(row + 0.5), radius, 0, 2 * Math.PI);
-      if (wins) pen.stroke();
+      pen.arc(px(at[0] + 0.5), py(at[1] + 0.5), radius, 0, 2 * Math.PI);
+      if (wins) outline("#007a3d");
       else pen.fill();
     }
     if (this.picked) {
-      pen.strokeStyle = "#2b8fd0";
-      pen.strokeRect(px(this.picked[0]) - 1, py(this.picked[1] + 1) - 1, side + 2, side + 2);
+      pen.beginPath();
+      pen.rect(px(this.picked[0]) - 1, py(this.picked[1] + 1) - 1, side + 2, side + 2);
+      outline("#2b8fd0");
     }
   }
 }

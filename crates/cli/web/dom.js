@@ -1,5 +1,7 @@
 // Building the page. Users' words enter it only as text nodes, never as markup.
 
+import { Refusal } from "./api.js";
+
 /**
  * @template {HTMLElement} T
  * @param {string} id
@@ -48,17 +50,43 @@ export function onSubmit(id, action) {
 }
 
 /**
- * A paragraph for each line, and a list for indented lines. Advice on commands is left out.
- * @param {string[]} lines
+ * A button whose action changes what lies under the pointer, so that the second half of a double click must not count.
+ * @type {typeof button}
  */
-export function paragraphs(lines) {
-  /** @type {HTMLElement[]} */
-  const blocks = [];
-  for (const line of lines.map((line) => line.split("`ask`")[0]).filter((line) => line.trim())) {
-    const last = blocks.at(-1);
-    if (!line.startsWith("  ")) blocks.push(make("p", "", line));
-    else if (last instanceof HTMLUListElement) last.append(make("li", "", line));
-    else blocks.push(make("ul", "", make("li", "", line)));
-  }
-  return blocks;
+export function moveButton(className, text, action) {
+  const element = make("button", className, text);
+  element.type = "button";
+  element.addEventListener("click", (event) => event.detail > 1 || action());
+  return element;
+}
+
+/**
+ * A message, in which what stands between backticks is code.
+ * @param {string} text
+ */
+export const quoting = (text) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? make("code", "", part) : part));
+
+/**
+ * An error's message, with a way to try again if that may help.
+ * @param {unknown} error
+ * @param {() => unknown} retry
+ */
+export function failure(error, retry) {
+  const again = error instanceof Refusal ? [] : [" ", button("link", "Try again", retry)];
+  return [...quoting(error instanceof Error ? error.message : String(error)), ...again];
+}
+
+/**
+ * Hands the user a file that is named after the game.
+ * @param {string | null | undefined} title
+ * @param {string} extension
+ * @param {string} text
+ */
+export function download(title, extension, text) {
+  const words = title?.toLowerCase().match(/[\p{L}\p{N}]+/gu);
+  const link = make("a", "");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = `${words?.join("-").slice(0, 60) ?? "game"}.${extension}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -1,230 +1,180 @@
-// The rules, their solution, claims and the report.
+// The rules, and what follows from them: each change is read, and handed to the other parts of the page.
 
-import { Channel, Refusal, complaint, describe } from "./api.js";
+import { Channel, Refusal, describe, isCancelled } from "./api.js";
 import * as atlas from "./atlas.js";
-import { button, find, make, onSubmit, paragraphs } from "./dom.js";
+import * as claims from "./claims.js";
+import { button, download, failure, find, make, quoting } from "./dom.js";
+import { Editor } from "./editor.js";
+import * as link from "./link.js";
 import * as play from "./play.js";
+import * as shelf from "./shelf.js";
+import * as solution from "./solution.js";
 
-/** @import { Fault, Game } from "./api.js" */
+/** @import { Example, Fault, Game } from "./api.js" */
 
-const rules = find("rules", HTMLTextAreaElement);
-const games = find("games", HTMLSelectElement);
+/** Milliseconds without typing, after which the rules are read. */
+const PAUSE = 300;
+
 const family = find("family", HTMLSelectElement);
-const solveButton = find("solve", HTMLButtonElement);
-const cancelButton = find("cancel", HTMLButtonElement);
-const bar = find("progress", HTMLProgressElement);
-const stage = find("stage", HTMLElement);
-const solution = find("solution", HTMLElement);
-const claim = find("claim", HTMLInputElement);
-const claimCancel = find("claim-cancel", HTMLButtonElement);
-const verdict = find("verdict", HTMLElement);
-
+const faults = find("faults", HTMLElement);
+const editor = new Editor(edit, solve);
 const parsing = new Channel();
-const solving = new Channel();
-const checking = new Channel();
-const reporting = new Channel();
 
 /** The rules in the editor, once they are read without an error. @type {Game | null} */
 let game = null;
 let typing = 0;
+/** @type {Promise<Example[]> | null} */
+let stocking = null;
+
+/** Fetches the examples and the language, until that has worked once. */
+function stock() {
+  const calls = () => Promise.all([new Channel().call("games", {}), new Channel().call("language", {})]);
+  return (stocking ??= calls().then(
+    ([examples, language]) => {
+      shelf.stock(examples);
+      editor.teach(language);
+      return examples;
+    },
+    (error) => {
+      stocking = null;
+      throw error;
+    },
+  ));
+}
 
 /**
- * Marks the first fault in the text, and lists them all under it.
- * @param {Fault[]} faults
+ * Marks faults in the text, and lists them under it.
+ * @param {Fault[]} all
  * @param {"error" | "warning"} level
  */
-function showFaults(faults, level) {
-  const text = `${rules.value}\n`;
-  const { start = 0, end = 0 } = faults[0] ?? {};
-  const mark = make("mark", "", text.slice(start, end));
-  find("marks", HTMLElement).replaceChildren(text.slice(0, start), mark, text.slice(end), " ");
-  rules.setAttribute("aria-invalid", String(level === "error"));
-  const items = faults.map((fault) => {
-    const item = make("p", level, describe(fault));
-    const jump = () => {
-      rules.focus();
-      rules.setSelectionRange(fault.start ?? 0, fault.end ?? 0);
-    };
-    if (fault.line) item.prepend(button("link", `Line ${fault.line}`, jump), ": ");
-    return item;
+function showFaults(all, level) {
+  editor.mark(all, level);
+  const items = all.map((fault) => {
+    const place = fault.line ? [button("link", `Line ${fault.line}`, () => editor.focus(fault)), ": "] : [];
+    return make("p", level, ...place, ...quoting(describe(fault)));
   });
-  find("faults", HTMLElement).replaceChildren(...items);
+  faults.replaceChildren(...items);
 }
 
-/** @param {unknown} error */
-function showError(error) {
-  const message = complaint(error);
-  if (message) showFaults([error instanceof Refusal ? error.fault : { message }], "error");
-}
-
-/** Drops everything that was said about the rules as they were. */
-function forget() {
-  game = null;
-  clearTimeout(typing);
-  for (const channel of [parsing, solving, checking, reporting]) channel.cancel();
-  solution.hidden = true;
-  verdict.replaceChildren();
-  showFaults([], "warning");
-}
-
-async function read() {
-  forget();
-  const text = rules.value;
-  history.replaceState(null, "", `#${new URLSearchParams({ rules: text })}`);
+/**
+ * @param {() => Promise<unknown>} work
+ * @returns {Promise<void>}
+ */
+async function attempt(work) {
   try {
-    game = { ...(await parsing.call("parse", { rules: text })), rules: text };
-    showFaults(game.warnings, "warning");
+    await work();
   } catch (error) {
-    if (!complaint(error)) return;
-    showError(error);
+    if (error instanceof Refusal) showFaults([error.fault], "error");
+    else if (!isCancelled(error)) faults.replaceChildren(make("p", "error", ...failure(error, () => attempt(work))));
   }
-  document.title = game?.title ? `${game.title} · lastmove` : "lastmove";
-  solveButton.disabled = !game;
-  find("claims", HTMLElement).hidden = !game || game.kind === "board";
-  const [first, second] = game?.names ?? [];
-  claim.placeholder = second ? `${first} == ${second}` : `${first} % 4 == 0`;
-  const lengths = game?.parameters ?? [];
-  family.hidden = lengths.length === 0;
-  family.replaceChildren(
-    new Option(game?.kind === "board" ? "this board" : "as written", ""),
-    ...lengths.map((name) => new Option(`for every ${name}`, name)),
-  );
+}
+
+/** @param {Game | null} shown */
+function show(shown) {
+  game = shown;
+  showFaults(game?.warnings ?? [], "warning");
+  claims.show(game);
   atlas.show(game);
   play.show(game);
 }
 
-/** @param {boolean} busy */
-function showBusy(busy) {
-  if (document.activeElement === cancelButton) solveButton.focus();
-  cancelButton.hidden = bar.hidden = !busy;
-  bar.removeAttribute("value");
-  stage.textContent = "";
+/** Drops everything that was said about the rules as they were. */
+function forget() {
+  clearTimeout(typing);
+  parsing.cancel();
+  solution.clear();
+  show(null);
 }
 
-let solves = 0;
+async function read() {
+  clearTimeout(typing);
+  const rules = editor.text;
+  // The page is of use without them, and the next reading asks again.
+  stock().catch(() => {});
+  if (!rules.trim()) return;
+  const parsed = { ...(await parsing.call("parse", { rules })), rules };
+  document.title = parsed.title ? `${parsed.title} · lastmove` : "lastmove";
+  family.hidden = parsed.parameters.length === 0;
+  family.replaceChildren(
+    new Option(parsed.kind === "board" ? "this board" : "as written", ""),
+    ...parsed.parameters.map((name) => new Option(`for every ${name}`, name, false, name === link.get("for"))),
+  );
+  show(parsed);
+}
 
-async function solve() {
+/** Solves the rules in the editor, once they have been read. */
+async function readAndSolve() {
   if (!game) await read();
   if (!game) return;
-  const mine = ++solves;
-  showBusy(true);
-  try {
-    const question = { rules: game.rules, parameter: family.value || null };
-    const result = await solving.call("solve", question, (progress) => {
-      stage.textContent = progress.stage;
-      if (progress.total > 0) bar.value = progress.done / progress.total;
-      else bar.removeAttribute("value");
-    });
-    const status = find("status", HTMLElement);
-    status.className = `badge ${result.status}`;
-    status.textContent = result.status;
-    const blocks = result.sections.flatMap(({ heading, lines }) => {
-      if (!heading) return paragraphs(lines);
-      const section = make("details", "", make("summary", "", heading), ...paragraphs(lines));
-      section.open = lines.length <= 8;
-      return [section];
-    });
-    if (result.picture) {
-      const image = new Image();
-      image.src = `data:image/svg+xml,${encodeURIComponent(result.picture)}`;
-      image.alt = "A picture of the solution";
-      blocks.push(image);
-    }
-    find("theorem", HTMLElement).replaceChildren(...blocks);
-    find("report-note", HTMLElement).textContent = "";
-    solution.hidden = false;
-  } catch (error) {
-    showError(error);
-  }
-  if (mine === solves) showBusy(false);
+  showFaults(game.warnings, "warning");
+  await solution.solve(game, family.value || null);
 }
 
-let checks = 0;
-
-async function check() {
-  if (!game) return;
-  const mine = ++checks;
-  claimCancel.hidden = false;
-  verdict.replaceChildren(make("p", "note", "Testing…"));
-  /** @type {HTMLElement[]} */
-  let blocks = [];
-  try {
-    const result = await checking.call("check", { rules: game.rules, claim: claim.value });
-    blocks = paragraphs(result.lines);
-    if (result.counterexample) atlas.select(result.counterexample.map(Number));
-  } catch (error) {
-    if (complaint(error)) blocks = [make("p", "error", complaint(error))];
-  }
-  if (mine !== checks) return;
-  claimCancel.hidden = true;
-  verdict.replaceChildren(...blocks);
+function solve() {
+  attempt(readAndSolve);
 }
 
-async function download() {
-  if (!game) return;
-  const note = find("report-note", HTMLElement);
-  const format = find("format", HTMLSelectElement).value;
-  const name =
-    game.title
-      ?.toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join("-")
-      .slice(0, 60) ?? "game";
-  note.textContent = "Writing…";
-  try {
-    const question = { rules: game.rules, parameter: family.value || null, format };
-    const { text } = await reporting.call("report", question);
-    const link = make("a", "");
-    link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    link.download = `${name}.${format}`;
-    link.click();
-    URL.revokeObjectURL(link.href);
-    note.textContent = "";
-  } catch (error) {
-    note.textContent = complaint(error);
-  }
+/**
+ * @param {string} rules
+ * @param {boolean} isRevision
+ */
+function edit(rules, isRevision) {
+  link.set({ rules });
+  shelf.save(rules, isRevision);
+  // The editor takes no change while it reports one.
+  queueMicrotask(() => {
+    forget();
+    typing = setTimeout(() => attempt(read), PAUSE);
+  });
 }
 
-/** @param {string} text */
-function open(text) {
-  rules.value = text;
+/** Shows what the link holds: by default the user's last game, or else the first example. */
+async function open() {
+  const rules = link.get("rules") ?? shelf.own()[0] ?? (await stock())[0].source;
+  if (link.get("rules") === null) link.set({ rules });
+  editor.text = link.get("rules") ?? "";
+  shelf.show(editor.text);
   forget();
-  return solve();
+  atlas.reset();
+  play.reset();
+  await read();
+  claims.check(false);
+  await readAndSolve();
 }
 
-function linkedRules() {
-  return new URLSearchParams(location.hash.slice(1)).get("rules");
+/** @param {string} rules */
+function change(rules) {
+  link.push(rules);
+  attempt(open);
 }
 
-rules.addEventListener("input", () => {
-  forget();
-  games.value = "";
-  solveButton.disabled = false;
-  typing = setTimeout(read, 300);
-});
-rules.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) solve();
-});
-solveButton.addEventListener("click", solve);
-family.addEventListener("change", solve);
-cancelButton.addEventListener("click", () => solving.cancel());
-claimCancel.addEventListener("click", () => checking.cancel());
-onSubmit("claim-form", check);
-onSubmit("report-form", download);
-addEventListener("hashchange", () => {
-  games.value = "";
-  open(linkedRules() ?? rules.value);
-});
-
-try {
-  const builtIn = await new Channel().call("games", {});
-  const source = () => builtIn.find(({ name }) => name === games.value)?.source ?? rules.value;
-  games.append(...builtIn.map(({ name, title }) => new Option(title, name)));
-  games.addEventListener("change", () => open(source()));
-  if (!rules.value) {
-    if (linkedRules() === null) games.value = "wythoff";
-    await open(linkedRules() ?? source());
-  }
-} catch (error) {
-  showError(error);
+function follow() {
+  link.read();
+  attempt(open);
 }
+
+async function copyLink() {
+  link.flush();
+  const copied = await navigator.clipboard?.writeText(location.href).then(
+    () => true,
+    () => false,
+  );
+  const note = find("link-note", HTMLElement);
+  note.textContent = copied ? "Copied." : "Copy the address from the browser's bar: it holds everything.";
+  setTimeout(() => note.replaceChildren(), 5000);
+}
+
+shelf.onPick(change);
+family.addEventListener("change", () => {
+  link.set({ for: family.value || null });
+  solve();
+});
+find("solve", HTMLElement).addEventListener("click", solve);
+find("new", HTMLElement).addEventListener("click", () => {
+  change("");
+  editor.focus();
+});
+find("save", HTMLElement).addEventListener("click", () => download(game?.title, "game", editor.text));
+find("share", HTMLElement).addEventListener("click", copyLink);
+addEventListener("hashchange", follow);
+follow();

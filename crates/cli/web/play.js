@@ -1,249 +1,295 @@
-// A game against the solver. The server judges every move; this file keeps the history.
+// A game against the solver. The library judges every move; this file keeps the history, and the link holds it.
 
-import { Channel, complaint } from "./api.js";
-import { button, find, make, onSubmit } from "./dom.js";
+import { Channel, Refusal, isCancelled } from "./api.js";
+import { button, failure, find, make, moveButton, onSubmit } from "./dom.js";
+import * as link from "./link.js";
+import { boardOf, partsOf } from "./positions.js";
 
 /** @import { Choice, Game, Turn } from "./api.js" */
-/** @typedef {{turn: Turn, mover: number, after: Choice | null}} Step */
+/** @typedef {{by: "you" | "lastmove", choice: Choice}} Move */
+/** @typedef {{from: string, first: number, moves: Move[], turn: Turn}} Match */
 
-/** The most cells of a board that are laid out as buttons. */
-const MOST_CELLS = 900;
+/** The milliseconds for which your move stays on view before the reply, however fast that is found. */
+const PAUSE = 350;
 
+const section = find("play", HTMLElement);
 const start = find("start", HTMLInputElement);
 const side = find("side", HTMLSelectElement);
 const typed = find("move", HTMLInputElement);
 const table = find("table", HTMLElement);
 const message = find("turn", HTMLElement);
 const choices = find("choices", HTMLElement);
-const controls = find("controls", HTMLElement);
-const channel = new Channel();
+const playing = new Channel();
+const hinting = new Channel();
 
 /** @type {Game | null} */
 let game = null;
-/** @type {Step[]} */
-let steps = [];
-let you = 0;
+/** @type {Match | null} */
+let match = null;
+/** The work that must end before you may move. @type {object | null} */
+let pending = null;
 /** The cells of the board that have been clicked this turn. @type {Set<string>} */
 const marked = new Set();
 
+/** @param {Omit<Match, "turn">} match */
+const moverOf = ({ first, moves }) => (first + moves.length) % 2;
+const you = () => (game?.partizan ? Number(side.value) : 0);
+const isYours = () => !!match && !pending && moverOf(match) === you() && !match.turn.result;
+const lastOfYours = () => match?.moves.findLastIndex(({ by }) => by === "you") ?? -1;
+
+/** @param {Choice} choice */
+const nameOf = ({ label, to }) => (game?.kind === "board" ? label : `${label} → ${to}`);
+
 /**
- * @param {string} text
- * @param {string} [className]
+ * @param {string} className
+ * @param {...(Node | string)} words
  */
-function say(text, className = "") {
+function say(className, ...words) {
   message.className = className;
-  message.textContent = text;
+  message.replaceChildren(...words);
 }
 
-/** The present step, if it is the user who must move. */
-function yourStep() {
-  const step = steps.at(-1);
-  return step?.mover === you && !step.turn.result ? step : null;
+function showChoices() {
+  const fits = (/** @type {Choice} */ { cells }) => [...marked].every((key) => cells.map(String).includes(key));
+  const fitting = isYours() && match ? match.turn.moves.filter(fits) : [];
+  choices.replaceChildren(...fitting.map((choice) => moveButton("", nameOf(choice), () => move(choice.to))));
+  find("more", HTMLElement).hidden = !isYours() || !!match?.turn.complete;
+  for (const cell of table.querySelectorAll("button")) {
+    const key = cell.dataset.cell ?? "";
+    cell.ariaPressed = String(marked.has(key));
+    cell.classList.toggle("fits", marked.size > 0 && fitting.some(({ cells }) => cells.map(String).includes(key)));
+  }
+  return fitting;
+}
+
+function showControls() {
+  // The button that had the focus goes, and the next Tab should reach the new moves.
+  if (choices.contains(document.activeElement)) message.focus({ preventScroll: true });
+  marked.clear();
+  showChoices();
+  find("controls", HTMLElement).hidden = !match;
+  for (const id of ["make", "hint"]) find(id, HTMLButtonElement).disabled = !isYours();
+  find("undo", HTMLButtonElement).disabled = lastOfYours() < 0;
+}
+
+/** @param {Match} match */
+function situation({ from, first, moves, turn }) {
+  const isYou = moverOf({ from, first, moves }) === you();
+  if (turn.result === "draw") return "The game is a draw.";
+  if (turn.result) return (turn.result === "win") === isYou ? "You win." : "lastmove wins.";
+  const met = [from, ...moves.map(({ choice }) => choice.to)];
+  const repeats = met.some((text, i) => text === turn.text && i < moves.length && (moves.length - i) % 2 === 0);
+  const winner = game?.players[game.endless ?? -1];
+  const repetition = `The position has repeated: play that goes on for ever is ${winner ? `won by ${winner}` : "a draw"}. `;
+  return `${repeats ? repetition : ""}${isYou ? "Your move." : "lastmove is thinking…"}`;
+}
+
+function render(caveat = "") {
+  if (table.contains(document.activeElement)) message.focus({ preventScroll: true });
+  table.replaceChildren();
+  say("");
+  if (match && game) {
+    const { first, moves, turn } = match;
+    const marks = moves.map(({ choice }, i) => ({ mover: (first + i) % 2, cells: choice.cells }));
+    table.append(
+      ...(typeof turn.position === "string" ? [boardOf(turn.position, marks, mark)] : partsOf(game, turn.position)),
+    );
+    const log = find("log", HTMLElement);
+    log.replaceChildren(
+      ...moves.map(({ by, choice }) => make("li", "", `${by === "you" ? "You" : by}: ${nameOf(choice)}`)),
+    );
+    log.scrollTop = log.scrollHeight;
+    const last = moves.at(-1);
+    say("", last?.by === "lastmove" ? `lastmove: ${last.choice.label}.${caveat} ` : "", situation(match));
+  }
+  showControls();
+}
+
+function stop() {
+  pending = null;
+  playing.cancel();
+  hinting.cancel();
 }
 
 /**
- * Runs calls to the server, and shows their error.
+ * Runs work in the place of any other. Where it fails, the game stays as it stands.
  * @param {() => Promise<void>} work
  */
 async function attempt(work) {
+  stop();
+  const [mine, before] = [(pending = {}), match];
+  showControls();
   try {
     await work();
   } catch (error) {
-    if (complaint(error)) say(complaint(error), "error");
+    if (isCancelled(error)) return;
+    const isOwed = match && !match.turn.result && moverOf(match) !== you();
+    say("error", ...failure(error, () => attempt(match === before ? work : answer)));
+    if (isOwed && error instanceof Refusal)
+      message.append(
+        " ",
+        button("link", "Ask for the reply", () => attempt(answer)),
+      );
   }
+  if (pending !== mine) return;
+  pending = null;
+  showControls();
 }
 
 /**
- * Goes to a position, and answers at once if the move is the solver's.
- * @param {string} position
- * @param {number} mover
- * @param {Choice | null} after
- * @param {string} [caveat]
+ * @param {Omit<Match, "turn">} history
+ * @returns {Promise<Match>}
  */
-async function arrive(position, mover, after, caveat = "") {
-  const rules = game?.rules;
-  const turn = await channel.call("turn", { rules, position, mover });
-  steps.push({ turn, mover, after });
+async function reach(history) {
+  const position = history.moves.at(-1)?.choice.to ?? history.from;
+  const turn = await playing.call("turn", { rules: game?.rules, position, mover: moverOf(history) });
+  return { ...history, from: history.moves.length ? history.from : turn.text, turn };
+}
+
+/**
+ * Makes a history the present game, and answers if the move is the solver's.
+ * @param {Omit<Match, "turn">} history
+ */
+async function arrive(history, caveat = "") {
+  match = await reach(history);
+  const { from, first, moves } = match;
+  const played = moves.map(({ by, choice }) => /** @type {[string, string]} */ ([by, choice.to]));
+  link.set({ from, first: String(first), side: String(you()), you: null, lastmove: null }, played);
   render(caveat);
-  if (mover === you || turn.result) return;
-  const { choice, fate } = await channel.call("move", { rules, position: turn.text, mover });
-  await arrive(choice.to, you, choice, fate ? "" : " It was too hard to settle, so that may not be best.");
+  await answer();
+}
+
+async function answer() {
+  const [before, mine] = [match, pending];
+  if (!before || before.turn.result || moverOf(before) === you()) return;
+  say("", situation(before));
+  const question = { rules: game?.rules, position: before.turn.text, mover: moverOf(before) };
+  const pause = new Promise((resolve) => setTimeout(resolve, PAUSE));
+  const [{ choice, fate }] = await Promise.all([playing.call("move", question), pause]);
+  if (pending !== mine) return;
+  const caveat = fate ? "" : " It was too hard to settle, so that may not be best.";
+  await arrive({ ...before, moves: [...before.moves, { by: "lastmove", choice }] }, caveat);
 }
 
 /** @param {string} text */
 function move(text) {
-  const step = yourStep();
-  if (!step) return;
+  const before = match;
+  if (!before || !isYours()) return;
   attempt(async () => {
-    const question = { rules: game?.rules, position: step.turn.text, mover: you, text };
-    const { choice } = await channel.call("move", question);
+    const question = { rules: game?.rules, position: before.turn.text, mover: you(), text };
+    const { choice } = await playing.call("move", question);
     typed.value = "";
-    await arrive(choice.to, 1 - you, choice);
+    await arrive({ ...before, moves: [...before.moves, { by: "you", choice }] });
   });
 }
 
-function hint() {
-  const step = yourStep();
-  if (!step) return;
-  attempt(async () => {
-    const question = { rules: game?.rules, position: step.turn.text, mover: you };
-    const { choice, fate } = await channel.call("move", question);
-    const best = `${choice.label}${game?.kind === "board" ? "" : ` → ${choice.to}`}`;
-    if (fate === "win") say(`You can win: ${best}.`);
-    else if (fate === "draw") say(`You can hold the draw: ${best}.`);
-    else say(fate ? "Every move loses against best play." : "This position is too hard to settle.");
-  });
+async function hint() {
+  if (!isYours()) return;
+  say("", "Looking for a good move…");
+  try {
+    const { choice, fate } = await hinting.call("move", {
+      rules: game?.rules,
+      position: match?.turn.text,
+      mover: you(),
+    });
+    if (fate === "win") say("", `You can win: ${nameOf(choice)}.`);
+    else if (fate === "draw") say("", `You can hold the draw: ${nameOf(choice)}.`);
+    else say("", fate ? "Every move loses against best play." : "This position is too hard to settle.");
+  } catch (error) {
+    if (!isCancelled(error)) say("error", ...failure(error, hint));
+  }
 }
-
-const lastOfYours = () => steps.slice(0, -1).findLastIndex(({ mover }) => mover === you);
 
 function undo() {
-  if (lastOfYours() < 0) return;
-  channel.cancel();
-  steps.length = lastOfYours() + 1;
-  render();
+  const [before, kept] = [match, lastOfYours()];
+  if (before && kept >= 0) attempt(() => arrive({ ...before, moves: before.moves.slice(0, kept) }));
 }
 
 /**
- * Marks a cell. The move is made once the marked cells fit only one.
+ * Marks a cell. A move is made once all its cells are marked, unless they fit another too.
  * @param {string} key
- * @param {HTMLElement} cell
  */
-function mark(key, cell) {
-  const step = yourStep();
-  if (!step) return;
+function mark(key) {
+  if (!isYours()) return;
   if (!marked.delete(key)) marked.add(key);
-  const fitting = step.turn.moves.filter(({ cells }) =>
-    [...marked].every((key) => cells.some((cell) => String(cell) === key)),
-  );
-  if (fitting.length === 0) {
-    marked.delete(key);
-    say(`No move of yours changes ${marked.size ? "those cells" : "that cell"}.`, "error");
-  } else if (fitting.length === 1 && marked.size > 0) {
-    move(fitting[0].to);
-  } else {
-    say(marked.size ? "Pick another cell of the move, or a move below." : "Your move.");
+  if (showChoices().length === 0) {
+    marked.clear();
+    marked.add(key);
   }
-  cell.setAttribute("aria-pressed", String(marked.has(key)));
+  const fitting = showChoices();
+  if (fitting.length === 1 && fitting[0].cells.length === marked.size) return move(fitting[0].to);
+  if (fitting.length > 0)
+    return say("", marked.size ? "Click the move's other cells, or pick it below." : "Your move.");
+  showControls();
+  say("error", `No ${match?.turn.complete ? "" : "listed "}move of yours changes that cell.`);
 }
 
-/**
- * @param {number} column
- * @returns {string}
- */
-function columnName(column) {
-  const letter = String.fromCharCode(97 + (column % 26));
-  return column < 26 ? letter : columnName(Math.floor(column / 26) - 1) + letter;
-}
-
-/**
- * @param {string} text
- * @param {Choice | null} after
- */
-function boardOf(text, after) {
-  const rows = text.split("/").map((row) => [...row]);
-  if (rows.length * rows[0].length > MOST_CELLS) {
-    return make("p", "note", "The board is too large to show. Start from a smaller one.");
-  }
-  const changed = new Set(after?.cells.map(String));
-  const cells = rows.map((pieces, row) =>
-    pieces.map((piece, column) => {
-      const key = String([row, column]);
-      const className = `${piece === "#" ? "filled" : ""} ${changed.has(key) ? "changed" : ""}`;
-      const cell = button(className, /[.#]/.test(piece) ? "" : piece, () => mark(key, cell));
-      cell.ariaLabel = `${columnName(column)}${row + 1}: ${piece === "." ? "empty" : piece}`;
-      return cell;
-    }),
-  );
-  const head = ["", ...rows[0].map((_, column) => columnName(column))].map((name) => make("span", "", name));
-  const board = make("div", "board", ...head, ...cells.flatMap((row, i) => [make("span", "", `${i + 1}`), ...row]));
-  board.style.gridTemplateColumns = `repeat(${head.length}, auto)`;
-  return board;
-}
-
-/**
- * A line for each pile or part: a number with its stones, or a list as it is typed.
- * @param {import("./api.js").Item[]} parts
- */
-function pilesOf(parts) {
-  const element = (/** @type {string | string[]} */ own) => (typeof own === "string" ? own : `(${own.join(", ")})`);
-  return parts.map((part, i) => {
-    const isNumber = typeof part === "string";
-    const size = isNumber ? Number(part) : 0;
-    const stones = make("span", "", size > 0 && size <= 60 ? "●".repeat(size) : "");
-    stones.ariaHidden = "true";
-    const name = game && game.kind !== "heaps" ? `${game.names[i]} = ` : "";
-    const text = isNumber ? part : `[${part.map(element).join(", ")}]`;
-    return make("div", "pile", make("b", "", `${name}${text}`), stones);
+/** @param {string} from */
+export function begin(from) {
+  start.value = from;
+  const first = find("first", HTMLSelectElement).value === "you" ? you() : 1 - you();
+  const reveal = () => (section.offsetHeight < innerHeight ? section : message).scrollIntoView({ block: "nearest" });
+  reveal();
+  attempt(async () => {
+    await arrive({ from, first, moves: [] });
+    reveal();
   });
 }
 
-function render(caveat = "") {
-  const step = steps.at(-1);
-  const hadFocus = table.contains(document.activeElement) || choices.contains(document.activeElement);
-  marked.clear();
-  controls.hidden = !step;
-  if (!step) {
-    table.replaceChildren();
-    say("");
-    return;
+/** Plays the link's moves again, as far as the present rules allow. The link keeps them all until play goes on. */
+async function replay() {
+  /** @type {Omit<Match, "turn">} */
+  const history = { from: link.get("from") ?? "", first: link.get("first") === "1" ? 1 : 0, moves: [] };
+  const played = link.entries(["you", "lastmove"]);
+  try {
+    for (const [by, text] of played) {
+      const position = history.moves.at(-1)?.choice.to ?? history.from;
+      const { choice } = await playing.call("move", { rules: game?.rules, position, mover: moverOf(history), text });
+      history.moves.push({ by: by === "you" ? by : "lastmove", choice });
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
   }
-  const {
-    turn: { position, result, moves },
-    mover,
-    after,
-  } = step;
-  const isBoard = typeof position === "string";
-  const name = (/** @type {Choice} */ { label, to }) => (isBoard ? label : `${label} → ${to}`);
-  table.replaceChildren(...(isBoard ? [boardOf(position, after)] : pilesOf(position)));
-  const buttons = (yourStep() ? moves : []).map((choice) => button("", name(choice), () => move(choice.to)));
-  choices.replaceChildren(...buttons);
-  const log = find("log", HTMLElement);
-  log.replaceChildren(
-    ...steps.flatMap(({ mover, after }) =>
-      after ? [make("li", "", `${mover === you ? "lastmove" : "You"}: ${name(after)}`)] : [],
-    ),
-  );
-  log.scrollTop = log.scrollHeight;
-  for (const id of ["make", "hint"]) find(id, HTMLButtonElement).disabled = !yourStep();
-  find("undo", HTMLButtonElement).disabled = lastOfYours() < 0;
-
-  const reply = after && mover === you ? `lastmove: ${after.label}.${caveat} ` : "";
-  if (result === "draw") say(`${reply}The game is a draw.`);
-  else if (result) say(reply + ((result === "win") === (mover === you) ? "You win." : "lastmove wins."));
-  else say(mover === you ? `${reply}Your move.` : "lastmove is thinking…");
-  // The button that had the focus is gone, and the next Tab should reach the new moves.
-  if (hadFocus) message.focus({ preventScroll: true });
-}
-
-/** @param {string} position */
-export function begin(position) {
-  start.value = position;
-  you = game?.partizan ? Number(side.value) : 0;
-  steps = [];
+  match = await reach(history).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    return null;
+  });
   render();
-  message.scrollIntoView({ block: "nearest" });
-  const first = find("first", HTMLSelectElement).value === "you" ? you : 1 - you;
-  attempt(() => arrive(position, first, null));
+  if (!match) return say("note", `These rules cannot go on with the game from ${history.from}.`);
+  if (history.moves.length === played.length) return answer();
+  const resume = button("link", "Go on from here", () => attempt(() => arrive(history)));
+  say("", `These rules do not allow move ${history.moves.length + 1} of the game. `, resume);
 }
 
-/** @param {Game | null} shown */
+/** Ends the game, for rules that have nothing to do with it. */
+export function reset() {
+  match = null;
+  section.hidden = true;
+  render();
+}
+
+/** @param {Game | null} shown null while the rules cannot be read */
 export function show(shown) {
-  channel.cancel();
+  stop();
   game = shown;
-  steps = [];
-  render();
-  find("play", HTMLElement).hidden = !game;
+  section.inert = !game;
   if (!game) return;
-  start.value = game.start ?? "";
-  typed.placeholder = { piles: "what you leave", heaps: "7 -> 2, 4", board: "cells: a1 b1", lists: "what you leave" }[
-    game.kind
-  ];
+  reset();
+  section.hidden = false;
+  start.value = link.get("from") ?? game.start ?? "";
+  typed.placeholder = game.kind === "board" ? "cells: a1 b1" : game.kind === "heaps" ? "7 -> 2, 4" : "what you leave";
   side.hidden = !game.partizan;
-  side.replaceChildren(...game.players.map((name, i) => new Option(`You are ${name}`, String(i))));
+  const option = (/** @type {string} */ name, /** @type {number} */ i) =>
+    new Option(`You are ${name}`, String(i), false, String(i) === link.get("side"));
+  side.replaceChildren(...game.players.map(option));
+  if (link.get("from") !== null) attempt(replay);
 }
 
 onSubmit("start-form", () => begin(start.value));
 onSubmit("move-form", () => move(typed.value));
+side.addEventListener("change", () => {
+  const before = match;
+  if (before) attempt(() => arrive(before));
+});
 find("hint", HTMLElement).addEventListener("click", hint);
 find("undo", HTMLElement).addEventListener("click", undo);

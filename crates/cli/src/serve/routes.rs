@@ -23,6 +23,7 @@ const MOST_BODY: usize = 2 << 20;
 /// The names of this machine. Any port goes with them, since a tunnel may bring another.
 const HOSTS: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 
+/// The editor writes its own style sheet into the page.
 const POLICY: [(&str, &str); 5] = [
     ("cache-control", "no-store"),
     ("x-content-type-options", "nosniff"),
@@ -30,27 +31,34 @@ const POLICY: [(&str, &str); 5] = [
     ("cross-origin-resource-policy", "same-origin"),
     (
         "content-security-policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; \
-         connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; \
+         img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     ),
 ];
 
-const FILES: [(&str, &str, &str); 8] = [
+/// Scripts of the page, each with its path.
+macro_rules! scripts {
+    ($($name:literal)*) => {
+        [$((concat!("/", $name, ".js"), include_str!(concat!("../../web/", $name, ".js")))),*]
+    };
+}
+
+const SCRIPTS: &[(&str, &str)] = &scripts!(
+    "api" "atlas" "canvas" "catalogue" "claims" "dom" "editor" "key" "link" "map" "page" "play"
+    "positions" "shelf" "solution" "storage" "transport" "typeset" "vendor/codemirror"
+);
+
+const FILES: [(&str, &str, &str); 2] = [
     ("/", "text/html", include_str!("../../web/index.html")),
     ("/page.css", "text/css", include_str!("../../web/page.css")),
-    ("/page.js", "text/javascript", include_str!("../../web/page.js")),
-    ("/api.js", "text/javascript", include_str!("../../web/api.js")),
-    ("/atlas.js", "text/javascript", include_str!("../../web/atlas.js")),
-    ("/canvas.js", "text/javascript", include_str!("../../web/canvas.js")),
-    ("/dom.js", "text/javascript", include_str!("../../web/dom.js")),
-    ("/play.js", "text/javascript", include_str!("../../web/play.js")),
 ];
 
 type Refusal = (StatusCode, &'static str);
 
 pub fn router(jobs: Jobs) -> Router {
     let mut router = Router::new();
-    for (path, media, text) in FILES {
+    let scripts = SCRIPTS.iter().map(|&(path, text)| (path, "text/javascript", text));
+    for (path, media, text) in FILES.into_iter().chain(scripts) {
         router = router.route(path, get(move || async move { typed(media, text) }));
     }
     for name in Call::names() {
