@@ -14,6 +14,8 @@ import * as solution from "./solution.js";
 
 /** Milliseconds without typing, after which the rules are read. */
 const PAUSE = 300;
+/** The example that a new user sees. */
+const FIRST = "wythoff";
 
 const family = find("family", HTMLSelectElement);
 const faults = find("faults", HTMLElement);
@@ -128,9 +130,9 @@ function edit(rules, isRevision) {
   });
 }
 
-/** Shows what the link holds: by default the user's last game, or else the first example. */
+/** Shows what the link holds: by default the user's last game, or else an example. */
 async function open() {
-  const rules = link.get("rules") ?? shelf.own()[0] ?? (await stock())[0].source;
+  const rules = link.get("rules") ?? shelf.own()[0] ?? (await stock()).find(({ name }) => name === FIRST)?.source ?? "";
   if (link.get("rules") === null) link.set({ rules });
   editor.text = link.get("rules") ?? "";
   shelf.show(editor.text);

@@ -16,6 +16,7 @@ mod kinds;
 mod lemmas;
 mod lists;
 mod manual;
+mod programs;
 mod released;
 mod serve;
 mod showing;

@@ -1,148 +1,95 @@
-// Drives the page in headless Chromium. LASTMOVE is the binary's path, and CHROMIUM the browser's.
-// If SCREENSHOTS names a folder, pictures of the page are left in it.
+// The page as `lastmove serve` gives it, in Chromium.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
-import { after, afterEach, before, beforeEach, test } from "node:test";
-import { chromium } from "playwright-core";
+import { after, test } from "node:test";
+import { launch, serveBinary, visit } from "./harness.js";
 
-const { LASTMOVE = "lastmove", CHROMIUM, SCREENSHOTS } = process.env;
-const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+const [server, browser] = await Promise.all([serveBinary(), launch.chromium()]);
+after(() => Promise.all([server.close(), browser.close()]));
+const check = (name, body) => test(name, () => visit(browser, server.url, body));
 
-let server, url, browser, page, trouble;
+check(
+  "rules are edited, solved, explored and played to the end",
+  async ({ page, see, screenshot, pick, clickCell, playOut }) => {
+    await pick("wythoff");
+    await see("#status:visible", "proved");
+    await page.fill("#rules", "piles n\nmove n - k for k in 1..limt");
+    await see("#faults .error", "Line 2");
+    assert.equal(await page.textContent("#rules .cm-lintRange-error"), "limt");
+    assert.ok(await page.isHidden("#solution"));
+    await screenshot("error");
 
-before(async () => {
-  server = spawn(LASTMOVE, ["serve", "--port", "0", "--json"], { stdio: ["ignore", "pipe", "inherit"] });
-  ({ url } = JSON.parse(await once(server.stdout, "data")));
-  const executablePath = CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath, args: FLAGS });
-});
+    const rules = "piles n\nmove n - k for k in 1..4";
+    await page.fill("#rules", rules);
+    await page.click("#solve");
+    await see("#status:visible", "proved");
+    assert.match(await page.textContent("#theorem"), /5 divides n|n % 5 == 0/);
+    assert.equal(new URLSearchParams(new URL(page.url()).hash.slice(1)).get("rules"), rules);
 
-after(async () => {
-  server?.kill();
-  await browser?.close();
-});
+    await clickCell(2, 1, 20);
+    await see("#cell", "22: the player to move wins");
+    assert.deepEqual(await page.locator("#cell .winning").allTextContents(), ["★ wins: take 2 → 20"]);
+    assert.equal(await page.locator("#cell .choices button").count(), 4);
 
-beforeEach(async () => {
-  page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-  page.setDefaultTimeout(60_000);
-  trouble = [];
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(url) || trouble.push(request.url()));
-});
+    await page.click("text=Play from here");
+    await see("#turn", "Your move");
+    await page.fill("#move", "10");
+    await page.press("#move", "Enter");
+    await see("#turn.error", "takes 12 from n");
+    await page.click("#choices button");
+    await see("#log", "lastmove: take 1 → 20");
+    await page.click("#undo");
+    await see("#table", "n = 22");
+    await page.click("#hint");
+    await see("#turn", "You can win: take 2 → 20");
+    await page.click("#choices button");
+    await see("#log", "lastmove: take 1 → 20");
+    assert.match(await playOut(() => page.click("#choices button")), /lastmove wins\.$/);
+  },
+);
 
-afterEach(async () => {
-  await page.close();
-  assert.deepEqual(trouble, []);
-});
+check(
+  "the map is worked by keyboard and mouse, claims are tested, and the report is saved",
+  async ({ page, see, screenshot, pick, clickCell, download }) => {
+    await pick("wythoff");
+    await see("#status:visible", "proved");
+    await clickCell(9, 12, 31);
+    await see("#cell .winning", "(4, 7)");
+    await screenshot("wythoff");
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("ArrowUp");
+    await see("#cell", "(8, 13): the player to move loses");
+    assert.equal(await page.locator("#cell .winning").count(), 0);
 
-const see = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-const open = (rules) => page.goto(`${url}#${new URLSearchParams({ rules })}`);
+    const { x, y, width } = await page.locator("#map").boundingBox();
+    await page.mouse.move(x + 400, y + 200);
+    await page.mouse.down();
+    await page.mouse.move(x + 400 - 10 * Math.floor((width - 72) / 31), y + 200, { steps: 3 });
+    await page.mouse.up();
+    await clickCell(9, 12, 31);
+    await see("#cell", "(19, 12)");
+    const wider = page.waitForRequest((request) => request.postDataJSON()?.max?.[0] >= 127);
+    for (let i = 0; i < 3; i++) await page.click("#zoom-out");
+    await wider;
 
-async function screenshot(name) {
-  if (SCREENSHOTS) await page.screenshot({ path: `${SCREENSHOTS}/${name}.png`, fullPage: true });
-}
+    await page.fill("#claim", "m == n");
+    await page.press("#claim", "Enter");
+    await see("#cell", "(1, 1)");
+    await see("#verdict", "(1, 1)");
+    await page.fill("#claim", "exists k: min(m, n) == floor(k * phi) and abs(m - n) == k");
+    await page.press("#claim", "Enter");
+    await see("#verdict", "Proved");
 
-async function pickGame(name) {
-  await page.goto(url);
-  await page.selectOption("#games", name);
-  await see("#status:visible", "proved");
-}
+    await page.selectOption("#format", "tex");
+    const { name, text } = await download();
+    assert.equal(name, "wythoff-s-game.tex");
+    assert.match(text, /\\section\*\{Answer\}/);
+    await page.selectOption("#format", "py");
+    assert.match((await download()).text, /def wins\(m: int, n: int\)/);
+  },
+);
 
-/** Clicks a cell of a map that has not been moved, and shows `columns` of them. */
-async function clickCell(column, row, columns) {
-  const { width, height } = await page.locator("#map").boundingBox();
-  const side = Math.floor((width - 72) / columns);
-  await page.click("#map", { position: { x: 46 + (column + 0.5) * side, y: height - 22 - (row + 0.5) * side } });
-}
-
-/** Makes a move by `move` until the game is over, and gives the last message. */
-async function playOut(move) {
-  for (;;) {
-    await see("#turn", /Your move|wins?\.$/);
-    const message = await page.textContent("#turn");
-    if (!message.endsWith("Your move.")) return message;
-    const made = await page.locator("#log li").count();
-    await move();
-    await page.locator("#log li").nth(made).waitFor();
-  }
-}
-
-test("rules are edited, solved, explored and played to the end", async () => {
-  await pickGame("wythoff");
-  await page.fill("#rules", "piles n\nmove n - k for k in 1..limt");
-  await see("#faults .error", "Line 2");
-  assert.equal(await page.textContent("#marks mark"), "limt");
-  assert.ok(await page.isHidden("#solution"));
-  await screenshot("error");
-
-  const rules = "piles n\nmove n - k for k in 1..4";
-  await page.fill("#rules", rules);
-  await page.click("#solve");
-  await see("#status:visible", "proved");
-  assert.match(await page.textContent("#theorem"), /5 divides n|n % 5 == 0/);
-  assert.equal(new URLSearchParams(new URL(page.url()).hash.slice(1)).get("rules"), rules);
-
-  await clickCell(2, 1, 20);
-  await see("#cell", "22: the player to move wins");
-  assert.deepEqual(await page.locator("#cell .winning").allTextContents(), ["★ wins: take 2 → 20"]);
-  assert.equal(await page.locator("#cell .choices button").count(), 4);
-
-  await page.click("text=Play from here");
-  await see("#turn", "Your move");
-  await page.fill("#move", "10");
-  await page.press("#move", "Enter");
-  await see("#turn.error", "takes 12 from n");
-  await page.click("#choices button");
-  await see("#log", "lastmove: take 1 → 20");
-  await page.click("#undo");
-  await see("#table", "n = 22");
-  await page.click("#hint");
-  await see("#turn", "You can win: take 2 → 20");
-  await page.click("#choices button");
-  await see("#log", "lastmove: take 1 → 20");
-  assert.match(await playOut(() => page.click("#choices button")), /lastmove wins\.$/);
-});
-
-test("the map is worked by keyboard and mouse, claims are tested, and the report is saved", async () => {
-  await pickGame("wythoff");
-  await clickCell(9, 12, 31);
-  await see("#cell .winning", "(4, 7)");
-  await screenshot("wythoff");
-  await page.keyboard.press("ArrowLeft");
-  await page.keyboard.press("ArrowUp");
-  await see("#cell", "(8, 13): the player to move loses");
-  assert.equal(await page.locator("#cell .winning").count(), 0);
-
-  const { x, y, width } = await page.locator("#map").boundingBox();
-  await page.mouse.move(x + 400, y + 200);
-  await page.mouse.down();
-  await page.mouse.move(x + 400 - 10 * Math.floor((width - 72) / 31), y + 200, { steps: 3 });
-  await page.mouse.up();
-  await clickCell(9, 12, 31);
-  await see("#cell", "(19, 12)");
-  const wider = page.waitForRequest((request) => request.postDataJSON()?.max?.[0] >= 127);
-  for (let i = 0; i < 3; i++) await page.click("#zoom-out");
-  await wider;
-
-  await page.fill("#claim", "m == n");
-  await page.press("#claim", "Enter");
-  await see("#cell", "(1, 1)");
-  await see("#verdict", "(1, 1)");
-  await page.fill("#claim", "exists k: min(m, n) == floor(k * phi) and abs(m - n) == k");
-  await page.press("#claim", "Enter");
-  await see("#verdict", "Proved");
-
-  await page.selectOption("#format", "tex");
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("text=Download the report")]);
-  assert.equal(download.suggestedFilename(), "wythoff-s-game.tex");
-  assert.match(await readFile(await download.path(), "utf8"), /\\section\*\{Answer\}/);
-});
-
-test("a search shows its progress and is cancelled", async () => {
+check("a search shows its progress and is cancelled", async ({ page, see, open }) => {
   await open("piles n\nmove n - k^2 for k in 1..sqrt(n)");
   await see("#stage", /./);
   await page.click("#cancel");
@@ -151,8 +98,9 @@ test("a search shows its progress and is cancelled", async () => {
   assert.equal(await page.textContent("#faults"), "");
 });
 
-test("heaps are won by following the hints", async () => {
-  await pickGame("kayles");
+check("heaps are won by following the hints", async ({ page, see, screenshot, pick, playOut }) => {
+  await pick("kayles");
+  await see("#status:visible", "proved");
   await page.check("#grundy");
   await see("#key", "Grundy value 0");
   await page.click("text=New game");
@@ -167,20 +115,24 @@ test("heaps are won by following the hints", async () => {
   assert.match(result, /You win\.$/);
 });
 
-test("a board is played by its cells", async () => {
-  await pickGame("domineering");
+check("a board is played by its cells", async ({ page, see, screenshot, pick, playOut }) => {
+  await pick("domineering");
+  await see("#status:visible", "proved");
   await page.fill("#start", "..../....");
   await page.click("text=New game");
+  await see("#hint:enabled");
   await page.getByLabel("b2: empty").click();
+  await page.getByLabel("b1: empty").click();
   await see("#log li", "You: b1 b2");
   await see("#log li", "lastmove");
   await screenshot("domineering");
   assert.match(await playOut(() => page.click("#choices button")), /lastmove wins\.$/);
 });
 
-test("the page fits a phone", async () => {
+check("the page fits a phone", async ({ page, see, screenshot, pick, clickCell }) => {
   await page.setViewportSize({ width: 360, height: 740 });
-  await pickGame("last-stone-split");
+  await pick("last-stone-split");
+  await see("#status:visible", "proved");
   await clickCell(9, 12, 31);
   await page.click("text=Play from here");
   await see("#turn", "Your move");
@@ -188,7 +140,7 @@ test("the page fits a phone", async () => {
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
 
-test("titles and labels stay text", async () => {
+check("titles and labels stay text", async ({ page, see, open, clickCell }) => {
   const hostile = "<script>alert(1)</script><img src=x onerror=alert(1)>";
   await open(`game "${hostile}"\nheap n\nmove "${hostile}" (n - 1)`);
   await see("#status:visible", "proved");
@@ -199,4 +151,69 @@ test("titles and labels stay text", async () => {
   await see("#log", hostile);
   assert.equal(await page.title(), `${hostile} · lastmove`);
   assert.equal(await page.locator("body script, img[onerror]").count(), 0);
+});
+
+check("the editor highlights and completes", async ({ page, see, open, rules }) => {
+  await open("piles stones\nmove stones - 1 # one");
+  await see("#rules .keyword", "piles");
+  await see("#rules .comment", "# one");
+  await page.click("#rules");
+  await page.keyboard.press("Control+End");
+  for (const [typed, offered] of [
+    ["\nmov", "move"],
+    [" sto", "stones"],
+    [" - 2 if is_pri", "is_prime"],
+  ]) {
+    await page.keyboard.type(typed);
+    await page.locator(".cm-tooltip-autocomplete li", { hasText: offered }).first().click();
+  }
+  await page.keyboard.type("(stones)");
+  assert.match(await rules(), /\nmove stones - 2 if is_prime\(stones\)$/);
+  await see("#rules .function", "is_prime");
+});
+
+check("formulas are typeset", async ({ page, see, open }) => {
+  await open("piles n\nmove n - k for k in 1..n / 2");
+  await see("#status:visible", "proved");
+  assert.ok(await page.locator("#theorem math mi", { hasText: /^n$/ }).count());
+  const drawn = await page.evaluate(async () => {
+    const { typeset } = await import("./typeset.js");
+    const [{ firstChild }] = typeset([{ text: [{ math: "x = 2⁽k + 1⁾ − kφ" }], below: [] }]);
+    return [...firstChild.querySelectorAll("msup > *, math > mi")].map((own) => own.textContent.replace(/\s/g, ""));
+  });
+  assert.deepEqual(drawn, ["x", "2", "k+1", "k", "φ"]);
+});
+
+check("examples come by topic, and the user's games are kept", async ({ page, see, rules, pick }) => {
+  await pick("kayles");
+  assert.equal(await page.locator('optgroup[label="Sums of heaps"] option:checked').count(), 1);
+  for (const title of ["First", "Second"]) {
+    await page.click("#new");
+    await page.keyboard.type(`game "${title}"\npiles n\nmove n - 1`);
+  }
+  await page.goto("about:blank");
+  await page.goto(server.url);
+  await see("#status:visible", "proved");
+  const mine = () => page.locator('optgroup[label="Your games"] option').allTextContents();
+  assert.deepEqual(await mine(), ["Second", "First"]);
+  assert.match(await rules(), /Second/);
+  await page.click("#forget");
+  assert.deepEqual(await mine(), ["First"]);
+});
+
+check("lists are seen and played", async ({ page, see, screenshot, pick, submit, begin, playOut }) => {
+  await pick("greedy-nim");
+  await page.click("#catalogue >> text=[1, 2, 2] P");
+  await see("#cell", "the player to move loses");
+  assert.deepEqual(await page.locator("#cell .tile").allTextContents(), ["1", "2", "2"]);
+  await submit("#claim", "even(len(a))");
+  await see("#verdict", "refuted");
+  await see("#cell .tiles");
+  await begin("[3, 3]");
+  await screenshot("bag");
+  assert.match(await playOut(() => page.click("#choices button")), /lastmove wins\.$/);
+  await pick("coins-in-a-circle");
+  await begin("[1, 1, 0, 1, 1]");
+  assert.equal(await page.locator("#table .round .tile").count(), 5);
+  await screenshot("ring");
 });

@@ -73,7 +73,7 @@ impl Question<'_> {
             )
         };
         let bits: u64 = self.position.iter().map(BigInt::bits).sum();
-        if bits <= SMALL.ilog2().into() || engine.theorem().is_some() {
+        if bits <= u64::from(SMALL.ilog2()) || engine.theorem().is_some() {
             return usual(budget);
         }
         if !engine.known().has_solved {
