@@ -40,7 +40,7 @@ function tilesOf(list, collection) {
   });
   const drawing = make("div", `tiles ${collection} ${isRound ? "round" : ""}`, ...tiles);
   if (list.length > MOST_TILES) drawing.append("…");
-  drawing.style.setProperty("--radius", `${Math.max(2.2, list.length * 0.45)}rem`);
+  drawing.style.setProperty("--radius", `${1 + list.length * 0.5}rem`);
   drawing.ariaHidden = "true";
   return drawing;
 }

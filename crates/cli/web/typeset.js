@@ -46,12 +46,15 @@ function formula(text) {
     level.push(node("msup", level.pop() ?? node("mrow"), exponent));
   };
   let last = "";
+  // Within brackets only a long run is broken.
+  let depth = 0;
   for (const token of text.match(TOKEN) ?? []) {
     if (token === "⁽") levels.push([]);
     else if (token === "⁾" && levels.length > 1) close();
-    else if (levels.length === 1 && !token.trim() && BREAKS_AFTER.test(last)) {
+    else if (levels.length === 1 && !token.trim() && BREAKS_AFTER.test(last) && levels[0].length >= 16 * depth) {
       runs.push(node("math", ...levels[0].splice(0)), " ");
     } else levels[levels.length - 1].push(atom(token));
+    depth += Number(/[([⌊⌈{]/.test(token)) - Number(/[)\]⌋⌉}]/.test(token));
     last = token;
   }
   while (levels.length > 1) close();

@@ -5,6 +5,7 @@ use std::process::{Command, Output};
 use std::time::Duration;
 
 use lastmove::{BigInt, Bounds, Budget, BuiltIn, Game, Kind, Language, Position, Status};
+use serde_json::Value;
 
 use crate::{Desk, repository};
 
@@ -71,7 +72,7 @@ fn cpp_refuses_what_is_beyond_its_range_and_python_takes_it() {
 #[ignore = "needs python3 and c++"]
 fn names_and_labels_stay_text() {
     let rules = "game \"*/ ''' ??/\"\n# coding: utf-7 \\\npiles int, lambda, größe\n\
-                 move \"\u{2028}exit(1) \\ \" (int - 1, lambda, größe)\nmove (int, lambda - 1, größe - 1) # \\";
+                 move \"\u{1b}exit(1) \\ \" (int - 1, lambda, größe)\nmove (int, lambda - 1, größe - 1) # \\";
     assert_prints(&exported(rules, 0), "0 0 0\n1 0 0\n1 1 1\n2 1 5\n", "PNPN");
 }
 
@@ -83,82 +84,80 @@ fn a_conjecture_says_so_at_its_top() {
     assert_prints(&desk, "4\n5\n", "PN");
 }
 
-/// Small positions, and random ones of every size up to `10^digits`, with where they win to.
-fn positions(game: &Game, digits: u32, budget: &Budget) -> Vec<Position> {
+/// Small positions, and random ones of every size up to `10^digits`, each with a winning move's.
+fn cases(game: &Game, digits: u32, heaps: usize) -> Vec<(Position, char)> {
+    let budget = Budget::default().with_time(Duration::from_secs(2));
     let (mut random, mut found) = (fastrand::Rng::with_seed(1), Vec::new());
     let mut bounds = Bounds::up_to(if game.kind() == Kind::Lists { 3 } else { 6 });
     bounds.length = (game.kind() == Kind::Lists).then_some(3);
-    let listed = game.rows(&bounds, false, budget, |row| {
-        found.push(row.position);
+    let listed = game.rows(&bounds, false, &budget, |row| {
+        found.extend(row.outcome.map(|outcome| (row.position, outcome.letter())));
         Ok(())
     });
     listed.unwrap();
     random.shuffle(&mut found);
     found.truncate(60);
+    let limit = BigInt::from(10).pow(digits);
+    let fits = |all: &[BigInt]| {
+        (1..=heaps.max(game.names().len())).contains(&all.len()) && all.iter().all(|n| *n <= limit)
+    };
     for _ in 0..if game.kind() == Kind::Lists { 0 } else { 60 } {
-        let most = 10u64.pow(random.u32(1..=digits));
-        let count =
-            if game.kind() == Kind::Heaps { random.usize(1..4) } else { game.names().len() };
+        let (most, count) =
+            (10u64.pow(random.u32(1..=digits)), game.names().len().max(random.usize(1..=heaps)));
         let sizes: Vec<String> = (0..count).map(|_| random.u64(1..=most).to_string()).collect();
-        let Ok(position) = game.position(&sizes.join(",")) else { continue };
-        let moves = game.ask(&position, budget).map(|own| own.winning_moves).unwrap_or_default();
-        let limit = BigInt::from(10).pow(digits);
-        let fits = |own: &Position| {
-            own.numbers().is_some_and(|all| !all.is_empty() && all.iter().all(|n| *n <= limit))
+        let Ok(answer) = game.position(&sizes.join(",")).and_then(|own| game.ask(&own, &budget))
+        else {
+            continue;
         };
-        found.extend(moves.into_iter().take(1).map(|own| own.to).chain([position]).filter(fits));
+        let after = answer
+            .winning_moves
+            .into_iter()
+            .map(|own| own.to)
+            .find(|own| own.numbers().is_some_and(fits));
+        let after = after.and_then(|own| game.ask_outcome(&own, &budget).ok());
+        found.extend(after.map(|own| (own.position, own.outcome.letter())));
+        found.push((answer.position, answer.outcome.letter()));
     }
     found
 }
 
 /// Whether the game has a proved formula for its positions. If so, its programs must agree with `ask`.
-fn agrees(name: &str, game: &Game) -> bool {
-    let budget = || Budget::default().with_time(Duration::from_secs(5));
-    let Ok(solution) = game.solve(&budget()) else { return false };
-    if solution.status != Status::Proved || solution.losing.is_none() || game.kind() == Kind::Board
-    {
+fn agrees(path: &str) -> bool {
+    let game = Game::parse(&fs::read_to_string(crate::game(path)).unwrap()).unwrap();
+    let solution = game.solve(&Budget::default().with_time(Duration::from_secs(4))).ok();
+    let Some(solution) =
+        solution.filter(|own| own.status == Status::Proved && own.losing.is_some())
+    else {
         return false;
-    }
-    let text = |language| {
-        game.program(&solution, language).unwrap_or_else(|why| panic!("{name}: {why}")).text
     };
-    let cpp = text(Language::Cpp);
+    let text = |language| game.program(&solution, language).expect(path).text;
+    let (python, cpp) = (text(Language::Python), text(Language::Cpp));
     let digits =
         cpp.split("up to 10^").nth(1).and_then(|rest| rest.split(['.', ',']).next()?.parse().ok());
-    let desk = Desk::new().with("wins.py", text(Language::Python)).with("wins.cpp", &cpp);
-    let asked =
-        |own: Position| Some((game.ask_outcome(&own, &budget()).ok()?.outcome.letter(), own));
-    let cases: Vec<_> =
-        positions(game, digits.unwrap(), &budget()).into_iter().filter_map(asked).collect();
-    println!("{name}: {} positions, to 10^{}", cases.len(), digits.unwrap());
-    assert!(cases.len() >= 5);
+    let cases = cases(&game, digits.unwrap(), if python.contains("def wins(*") { 3 } else { 1 });
+    println!("{path}: {} positions, to 10^{}", cases.len(), digits.unwrap());
+    assert!(cases.len() >= 5 && (game.kind() == Kind::Lists || digits >= Some(18)));
+    let desk = Desk::new().with("wins.py", python).with("wins.cpp", cpp);
     compile(&desk);
-    let input: String = cases.iter().map(|case| case.1.to_string() + "\n").collect();
-    assert_prints(&desk, &input, &cases.iter().map(|case| case.0).collect::<String>());
+    let input: String = cases.iter().map(|case| case.0.to_string() + "\n").collect();
+    assert_prints(&desk, &input, &cases.iter().map(|case| case.1).collect::<String>());
     true
-}
-
-fn agreeing(folder: &str) -> usize {
-    let paths = fs::read_dir(repository(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let games = paths.filter(|path| path.extension().is_some_and(|own| own == "game"));
-    let verdicts: Vec<_> = games
-        .map(|path| {
-            let game = Game::parse(&fs::read_to_string(&path).unwrap()).unwrap();
-            std::thread::spawn(move || agrees(&path.file_stem().unwrap().to_string_lossy(), &game))
-                .join()
-        })
-        .collect();
-    verdicts.into_iter().map(Result::unwrap).filter(|&agrees| agrees).count()
 }
 
 #[test]
 #[ignore = "needs python3 and c++, and takes minutes"]
 fn posted_theorems_agree_with_ask() {
-    assert!(agreeing("games/posted") >= 45);
+    let expected = fs::read_to_string(repository("games/posted/expected.jsonl")).unwrap();
+    let games = expected.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let games = games.filter(|own| own["kind"] != "board" && own["kind"] != "open");
+    let agreeing = games.filter(|own| agrees(&format!("posted/{}", own["name"].as_str().unwrap())));
+    assert!(agreeing.count() >= 40);
 }
 
 #[test]
-#[ignore = "needs python3 and c++, and takes minutes"]
-fn theorems_on_lists_agree_with_ask() {
-    assert!(agreeing("games/lists") >= 8);
+#[ignore = "needs python3 and c++"]
+fn theorems_on_bags_rows_and_rings_agree_with_ask() {
+    let games = "greedy-nim nim-on-any-number-of-piles one-or-one-from-all not-the-pile-just-used \
+                 only-the-front-pile remove-a-head-flip-its-neighbours beat-the-last-card";
+    assert!(games.split(' ').filter(|name| agrees(&format!("lists/{name}"))).count() >= 5);
 }

@@ -11,6 +11,8 @@ import { chromium, firefox } from "playwright-core";
 
 const { LASTMOVE = "lastmove", SITE, CHROMIUM, FIREFOX, SCREENSHOTS, PATIENCE = 60 } = process.env;
 const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+/** A stock Firefox cannot emulate these. */
+const AS_IT_IS = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
 const which = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
@@ -44,7 +46,7 @@ export async function serveSite() {
 
 /** Runs `body` on a new page, which must throw nothing and ask no other site for anything. */
 export async function visit(browser, url, body, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...AS_IT_IS, ...options });
   const page = await context.newPage();
   const trouble = [];
   page.setDefaultTimeout(1000 * PATIENCE);

@@ -19,7 +19,7 @@ inline List numbers(const std::string &text) {
         bool minus = text[i] == '-';
         std::string word = text.substr(i + minus, text.find_first_of(gaps, i) - i - minus);
         require(!word.empty() && word.find_first_not_of("0123456789") > word.size(), "that is no number");
-        require(word.size() < 37, "a number is too large");
+        require(word.size() < 37, "that is beyond the range of this program");
         Int n = 0;
         for (char c : word) n = 10 * n + (c - '0');
         found.push_back(minus ? -n : n);

@@ -294,6 +294,10 @@ impl Writer<'_> {
             format!("Exact for numbers up to 10^{}{lists}. It refuses larger ones.", self.digits);
         let range = s.choose("Exact for integers of any size.".to_owned(), range);
         let usage = "It reads a position a line, and prints N if the player to move wins, and P if they lose.";
+        let usage = match functions.contains("outcome(") {
+            true => "It reads a position a line, and prints the letter that `outcome` gives.",
+            false => usage,
+        };
         let head = comment(marker, &format!("{status}\n{range}\n{usage}"))
             + marker
             + "\n"
