@@ -56,7 +56,13 @@ impl Game {
 #[pymethods]
 impl Game {
     #[new]
-    fn new(py: Python<'_>, rules: String, name: String, parameters: Vec<(String, String)>, mover: Option<String>) -> PyResult<Game> {
+    fn new(
+        py: Python<'_>,
+        rules: String,
+        name: String,
+        parameters: Vec<(String, String)>,
+        mover: Option<String>,
+    ) -> PyResult<Game> {
         let source = Source { name, rules: rules.clone() };
         let game = run(py, &source, Limits::default(), move |_| {
             let read = |(name, value): (String, String)| Ok((name, lastmove::number(&value)?));
@@ -69,7 +75,8 @@ impl Game {
 
     fn describe(&self) -> String {
         let game = &self.game;
-        let parameters = game.parameters().iter().map(|(name, value)| [name.clone(), value.to_string()]);
+        let parameters =
+            game.parameters().iter().map(|(name, value)| [name.clone(), value.to_string()]);
         let warnings = game.warnings().iter().map(|own| self.source.show(own, false));
         json!({
             "title": game.title(),
@@ -82,7 +89,12 @@ impl Game {
         .to_string()
     }
 
-    fn solve(&self, py: Python<'_>, parameter: Option<String>, limits: Limits) -> PyResult<Solution> {
+    fn solve(
+        &self,
+        py: Python<'_>,
+        parameter: Option<String>,
+        limits: Limits,
+    ) -> PyResult<Solution> {
         let (solution, reply) = self.run(py, limits, move |game, budget| {
             let solution = match parameter {
                 Some(names) => game.solve_for(&names, budget),
@@ -90,14 +102,24 @@ impl Game {
             }?;
             let sections = explain::summary(game, &solution).into_iter();
             let lines = sections.flat_map(|own| {
-                own.topic.heading().map(|heading| format!("{heading}:")).into_iter().chain(own.lines)
+                own.topic
+                    .heading()
+                    .map(|heading| format!("{heading}:"))
+                    .into_iter()
+                    .chain(own.lines)
             });
             reply(&solution, lines.collect()).map(|reply| (solution, reply))
         })?;
         Ok(Solution { game: self.clone(), solution, reply })
     }
 
-    fn ask(&self, py: Python<'_>, position: Option<String>, outcome_only: bool, limits: Limits) -> PyResult<Reply> {
+    fn ask(
+        &self,
+        py: Python<'_>,
+        position: Option<String>,
+        outcome_only: bool,
+        limits: Limits,
+    ) -> PyResult<Reply> {
         self.run(py, limits, move |game, budget| {
             let position = position.map_or_else(|| game.start(), |text| game.position(&text))?;
             let ask = if outcome_only { lastmove::Game::ask_outcome } else { lastmove::Game::ask };
@@ -106,7 +128,12 @@ impl Game {
         })
     }
 
-    fn check(&self, py: Python<'_>, claim: (String, char, bool, Option<String>), limits: Limits) -> PyResult<Reply> {
+    fn check(
+        &self,
+        py: Python<'_>,
+        claim: (String, char, bool, Option<String>),
+        limits: Limits,
+    ) -> PyResult<Reply> {
         self.run(py, limits, move |game, budget| {
             let (text, letter, about_start, parameter) = claim;
             let mut claim = Claim::new(text);
@@ -119,7 +146,13 @@ impl Game {
         })
     }
 
-    fn count(&self, py: Python<'_>, sides: Sides, question: (Option<String>, Option<String>, bool), limits: Limits) -> PyResult<Reply> {
+    fn count(
+        &self,
+        py: Python<'_>,
+        sides: Sides,
+        question: (Option<String>, Option<String>, bool),
+        limits: Limits,
+    ) -> PyResult<Reply> {
         self.run(py, limits, move |game, budget| {
             let mut count = Count::new(sides.bounds()?);
             (count.filter, count.sum, count.grundy) = question;
@@ -129,7 +162,13 @@ impl Game {
     }
 
     /// The rows of a box as JSON, and its picture as SVG if it has one.
-    fn table(&self, py: Python<'_>, sides: Sides, grundy: bool, limits: Limits) -> PyResult<(String, Option<String>)> {
+    fn table(
+        &self,
+        py: Python<'_>,
+        sides: Sides,
+        grundy: bool,
+        limits: Limits,
+    ) -> PyResult<(String, Option<String>)> {
         self.run(py, limits, move |game, budget| {
             let (bounds, mut rows) = (sides.bounds()?, Vec::new());
             let stopped = game.rows(&bounds, grundy, budget, |row| {

@@ -51,13 +51,18 @@ pub fn run<T: Send + 'static>(
 ) -> PyResult<T> {
     let cancel = Arc::new(AtomicBool::new(false));
     let threads = threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
-    let mut budget = Budget::default().with_memory(*MEMORY).with_threads(threads).with_cancel(cancel.clone());
+    let mut budget =
+        Budget::default().with_memory(*MEMORY).with_threads(threads).with_cancel(cancel.clone());
     if let Some(seconds) = seconds.filter(|own| *own != f64::INFINITY) {
         let time = Duration::try_from_secs_f64(seconds);
-        budget = budget.with_time(time.map_err(|_| Error::new_err("a time limit is a number of seconds from 0 on"))?);
+        budget = budget.with_time(
+            time.map_err(|_| Error::new_err("a time limit is a number of seconds from 0 on"))?,
+        );
     }
     let (sender, mut receiver) = mpsc::channel();
-    thread::Builder::new().stack_size(lastmove_cli::STACK).spawn(move || drop(sender.send(job(&budget))))?;
+    thread::Builder::new()
+        .stack_size(lastmove_cli::STACK)
+        .spawn(move || drop(sender.send(job(&budget))))?;
     loop {
         let waiting = &mut receiver;
         match py.detach(move || waiting.recv_timeout(POLL)) {
@@ -66,7 +71,9 @@ pub fn run<T: Send + 'static>(
                 py.check_signals().inspect_err(|_| cancel.store(true, Ordering::Relaxed))?;
             }
             Err(RecvTimeoutError::Disconnected) => {
-                return Err(PyRuntimeError::new_err("this is a bug in lastmove; please report it, with the rules"));
+                return Err(PyRuntimeError::new_err(
+                    "this is a bug in lastmove; please report it, with the rules",
+                ));
             }
         }
     }

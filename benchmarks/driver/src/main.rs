@@ -7,6 +7,9 @@ use measure::{medians, run};
 use peers::{count, loops, peers, text, threads};
 use serde_json::Value;
 
+const FOUNDING: &str =
+    "wythoff cards take-and-move take-1-2-3 eat-and-split two-pile-nim last-stone-split";
+
 /// Each workload at one size, and with about ten times as many positions; Wythoff by its side.
 fn growth(runs: usize) {
     let wythoff = |max| format!("lastmove count wythoff --max {max} --method table --json");
@@ -51,18 +54,20 @@ fn growth(runs: usize) {
 
 fn solve(runs: usize) {
     println!("| `solve` | ms | MB |\n|---|---|---|");
-    for game in [
-        "wythoff",
-        "cards",
-        "take-and-move",
-        "take-1-2-3",
-        "eat-and-split",
-        "two-pile-nim",
-        "last-stone-split",
-    ] {
+    for game in FOUNDING.split(' ') {
         let [run] = medians([&format!("lastmove solve {game}")], runs);
         println!("| {game} | {:.1} | {:.0} |", 1000.0 * run.seconds, run.megabytes);
     }
+}
+
+/// The same games in the page that needs no server.
+fn page(runs: usize) {
+    let script = format!(
+        "bash .ci/web-tools >&2 && crates/wasm/site target/site/page >&2 && \
+         SITE=target/site/page node crates/cli/web/test/benchmark.js {runs} {FOUNDING}"
+    );
+    let status = std::process::Command::new("bash").args(["-c", &script]).status();
+    assert!(status.expect("bash").success(), "the page was not measured");
 }
 
 /// The published periods that take longest, found, proved, and checked by `verify`.
@@ -107,6 +112,7 @@ fn main() {
         ("threads", threads),
         ("growth", growth),
         ("solve", solve),
+        ("page", page),
         ("periods", periods),
     ];
     let named = |name: &str| arguments.iter().any(|argument| argument == name);

@@ -1,5 +1,6 @@
 // What the tests share. LASTMOVE is the binary's path, and SITE the folder of the page that needs no server.
 // CHROMIUM and FIREFOX may give the browsers' paths. If SCREENSHOTS names a folder, pictures of the page are left in it.
+// PATIENCE is the seconds for which a test waits for each thing that it expects.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -7,21 +8,23 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 
-const { LASTMOVE = "lastmove", SITE, CHROMIUM, FIREFOX, SCREENSHOTS, PATIENCE = 60 } = process.env;
-const FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
-/** A stock Firefox cannot emulate these. */
-const AS_IT_IS = { colorScheme: null, contrast: null, forcedColors: null, reducedMotion: null };
+const { LASTMOVE = "lastmove", SITE, SCREENSHOTS, PATIENCE = 60 } = process.env;
+export const TIMEOUT = 1000 * PATIENCE;
+export const FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+];
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
-const which = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
+export const pathOf = (setting, name) =>
+  process.env[setting] ?? execFileSync("which", [name], { encoding: "utf8" }).trim();
 
-export const launch = {
-  chromium: (...flags) =>
-    chromium.launch({ executablePath: CHROMIUM ?? which("chromium"), args: [...FLAGS, ...flags] }),
-  firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX ?? which("firefox-esr") }),
-};
+export const launch = (...flags) =>
+  chromium.launch({ executablePath: pathOf("CHROMIUM", "chromium"), args: [...FLAGS, ...flags] });
 
 export async function serveBinary() {
   const server = spawn(LASTMOVE, ["serve", "--port", "0", "--json"], { stdio: ["ignore", "pipe", "inherit"] });
@@ -46,10 +49,10 @@ export async function serveSite() {
 
 /** Runs `body` on a new page, which must throw nothing and ask no other site for anything. */
 export async function visit(browser, url, body, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...AS_IT_IS, ...options });
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
   const page = await context.newPage();
   const trouble = [];
-  page.setDefaultTimeout(1000 * PATIENCE);
+  page.setDefaultTimeout(TIMEOUT);
   page.on("pageerror", (error) => trouble.push(error.message));
   page.on("console", (message) => /Content.Security/i.test(message.text()) && trouble.push(message.text()));
   page.on("request", (own) => own.url().startsWith("http") && !own.url().startsWith(url) && trouble.push(own.url()));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { launch, serveBinary, visit } from "./harness.js";
 
-const [server, browser] = await Promise.all([serveBinary(), launch.chromium()]);
+const [server, browser] = await Promise.all([serveBinary(), launch()]);
 after(() => Promise.all([server.close(), browser.close()]));
 const check = (name, body) => test(name, () => visit(browser, server.url, body));
 

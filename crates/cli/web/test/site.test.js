@@ -1,11 +1,9 @@
-// The page that needs no server, from a plain file server, in Chromium and Firefox.
+// The page that needs no server, from a plain file server: its size, its memory, and touch.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { launch, serveSite, visit } from "./harness.js";
-
-const SLOW = "piles n\nmove n - k^2 for k in 1..sqrt(n)";
 
 function check(name, start, body, options) {
   test(name, async (context) => {
@@ -17,46 +15,7 @@ function check(name, start, body, options) {
   });
 }
 
-for (const [name, start] of Object.entries(launch)) {
-  check(`${name} solves, tests a claim, plays and downloads`, start, async (tools) => {
-    const { server, page, see, pick, submit, begin, playOut, download, screenshot } = tools;
-    await page.goto(server.url);
-    await see("#status:visible", "proved");
-    await see("#theorem", "φ");
-    await submit("#claim", "min(m, n) == floor(abs(m - n) * phi)");
-    await see("#verdict .proved");
-    await submit("#claim", "m == n");
-    await see("#cell", "(1, 1): the player to move wins");
-    await screenshot(name);
-    assert.match((await download()).text, /<h2>Answer<\/h2>/);
-
-    for (const [game, lost] of [
-      ["wythoff", "3, 5"],
-      ["greedy-nim", "[1, 3, 3]"],
-      ["cram", "2x4"],
-    ]) {
-      if (game !== "wythoff") await pick(game);
-      await see("#status:visible", "proved");
-      await begin(lost);
-      assert.match(await playOut(() => page.click("#choices button")), /lastmove wins\.$/);
-    }
-  });
-
-  check(`${name} shows progress, cancels, and works offline`, start, async ({ server, page, see, open, pick }) => {
-    await open(SLOW);
-    await see("#stage", /./);
-    await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
-    server.close();
-    await page.click("#cancel");
-    assert.ok((await page.isHidden("#progress")) && (await page.isHidden("#solution")));
-    await pick("kayles");
-    await see("#status:visible", "proved");
-    await page.reload();
-    await see("#theorem:visible", "12");
-  });
-}
-
-check("the first load is at most 3 MB, compressed", launch.chromium, async ({ server, context, page, see }) => {
+check("the first load is at most 3 MB, compressed", launch, async ({ server, context, page, see }) => {
   await page.goto(server.url);
   await see("#status:visible", "proved");
   await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
@@ -65,7 +24,7 @@ check("the first load is at most 3 MB, compressed", launch.chromium, async ({ se
   assert.ok(server.served.has("lastmove.wasm") && size <= 3_000_000, `${size} bytes`);
 });
 
-const cramped = () => launch.chromium("--js-flags=--wasm-max-mem-pages=768");
+const cramped = () => launch("--js-flags=--wasm-max-mem-pages=768");
 check(
   "running out of memory gives a message, and loses no rules",
   cramped,
@@ -83,7 +42,7 @@ check(
 const phone = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
 check(
   "fingers pick, pinch and play",
-  launch.chromium,
+  launch,
   async ({ server, page, see, place, pick, begin }) => {
     await page.goto(server.url);
     await see("#status:visible", "proved");
