@@ -1,8 +1,10 @@
-from typing import Optional, final
+from typing import final
 
-_Limits = tuple[Optional[float], Optional[int]]
-_Sides = tuple[list[str], list[str], Optional[int], Optional[str]]
-_Reply = tuple[str, str]
+from typing_extensions import TypeAlias
+
+_Limits: TypeAlias = tuple[float | None, int | None]
+_Sides: TypeAlias = tuple[list[str], list[str], int | None, str | None]
+_Reply: TypeAlias = tuple[str, str]
 
 class Error(ValueError): ...
 class Unsettled(Error): ...

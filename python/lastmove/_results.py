@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _native
 from ._values import Position, integer, position
 
-R = TypeVar("R", bound="Record")
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
 
 #: The fields that hold a position, a list of them, or a number that the JSON has as a string.
 POSITION = {"position", "to", "start"}
@@ -29,7 +31,7 @@ class Record:
         self._fields = {name: self._read(name, value) for name, value in fields.items()}
 
     @classmethod
-    def _of(cls: type[R], reply: tuple[str, str]) -> R:
+    def _of(cls, reply: tuple[str, str]) -> Self:
         record = cls(json.loads(reply[0]))
         record._text = reply[1]
         return record
@@ -88,7 +90,7 @@ class Case(Record):
 class Answer(Record):
     """Who wins one position."""
 
-    _parts = {"winning_moves": Move}
+    _parts: ClassVar = {"winning_moves": Move}
     position: Position
     outcome: str
     winner: dict[str, str | None]
@@ -115,7 +117,7 @@ class Counterexample(Record):
 class Check(Record):
     """What became of a claim: `status` is proved, refuted or conjectured."""
 
-    _parts = {"counterexample": Counterexample}
+    _parts: ClassVar = {"counterexample": Counterexample}
     status: str
     checked: bool
     outcome: str
@@ -157,7 +159,7 @@ class Guess(Record):
 class Solution(Record):
     """What is known of a whole game: `status` is proved, conjectured or unknown."""
 
-    _parts = {"start": Answer, "cases": Case}
+    _parts: ClassVar = {"start": Answer, "cases": Case}
     _native: _native.Solution
     status: str
     checked: bool

@@ -54,7 +54,7 @@ def position_text(parts: tuple[Any, ...], kind: str, count: int) -> str:
 def position(data: Any) -> Position:
     """A position of the JSON: a tuple of parts, whose lists hold numbers or tuples."""
 
-    def part(own: Any, collect: type[list[Any]] | type[tuple[Any, ...]]) -> Any:
+    def part(own: Any, collect: type[list[Any] | tuple[Any, ...]]) -> Any:
         return integer(own) if isinstance(own, str) else collect(part(member, tuple) for member in own)
 
     return data if isinstance(data, str) else tuple(part(own, list) for own in data)

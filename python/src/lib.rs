@@ -34,7 +34,7 @@ impl Sides {
     }
 }
 
-#[pyclass(frozen, skip_from_py_object)]
+#[pyclass(frozen)]
 #[derive(Clone)]
 struct Game {
     game: lastmove::Game,

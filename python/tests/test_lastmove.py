@@ -110,7 +110,7 @@ def test_the_command_is_installed():
     command = Path(sys.executable).with_name("lastmove")
     asked = subprocess.run([command, "ask", "wythoff", "3,5", "--json"], capture_output=True, check=True)
     assert json.loads(asked.stdout)["outcome"] == "P"
-    assert subprocess.run([command, "check", "wythoff", "m == n"], capture_output=True).returncode == 1
+    assert subprocess.run([command, "check", "wythoff", "m == n"], capture_output=True, check=False).returncode == 1
 
 
 def test_the_example_notebook_runs():

@@ -146,7 +146,10 @@ fn every_route_keeps_its_fields() {
     });
     for (name, fields) in [
         ("parse", "title kind names players parameters partizan start warnings"),
-        ("solve", "status sections picture"),
+        ("parse", "collections family endless"),
+        ("language", "statements keywords functions"),
+        ("positions", "positions complete"),
+        ("solve", "status sections picture typeset losing"),
         ("report", "text"),
         ("check", "status lines counterexample"),
         ("map", "letters values"),
