@@ -133,15 +133,14 @@ impl Table {
     }
 
     pub(crate) fn new(game: &Game, cuboid: Cuboid, store: Store, work: u64) -> Table {
-        // Without a branch, the passes are vectorised.
-        let has = |codes: &[Code], test: fn(u8) -> bool| {
-            codes.iter().fold(false, |has, own| has | test(own.0))
-        };
         let (has_unsettled, has_draws) = match &store {
-            Store::Codes { codes, .. } => (
-                has(codes, |code| code.wrapping_sub(Code::DRAW.0) > Code::LOSS.0 - Code::DRAW.0),
-                has(codes, |code| code == Code::DRAW.0),
-            ),
+            Store::Codes { codes, .. } => {
+                // One pass without a branch, which is vectorised. A draw has the least fate's code.
+                let above_draw = codes.iter().map(|code| code.0.wrapping_sub(Code::DRAW.0));
+                let (least, most) =
+                    above_draw.fold((u8::MAX, 0), |ends, own| (ends.0.min(own), ends.1.max(own)));
+                (most > Code::LOSS.0 - Code::DRAW.0, least == 0)
+            }
             Store::Losses(losses) => (losses.is_partial(), false),
         };
         let convention = game.convention();
