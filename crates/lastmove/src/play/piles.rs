@@ -1,6 +1,6 @@
 //! Moves on piles.
 
-use lastmove_rules::{Piles, Span, Standing};
+use lastmove_rules::{Cond, Piles, Span, Standing};
 use num_bigint::BigInt;
 use num_traits::Signed;
 
@@ -21,8 +21,18 @@ impl Referee for Piles {
     }
 
     fn each_choice(&self, turn: &Turn, budget: &Budget, visit: Visit<'_>) -> Result<(), Error> {
-        self.each_move(numbers(&turn.position), turn.mover, budget, &mut |step| {
-            let label = self.moves[step.rule].label_for(step.values);
+        // A rule whose `if` fails for the piles alone is not worth a run through its ranges.
+        let (piles, mut open) = (numbers(&turn.position), self.clone());
+        open.moves.retain(|rule| {
+            let tests = match &rule.guard {
+                Cond::And(all) => &all[..],
+                one => std::slice::from_ref(one),
+            };
+            let is_of_piles = |test: &&Cond| !rule.binders.iter().any(|own| test.uses(own.var));
+            tests.iter().filter(is_of_piles).all(|test| test.holds(piles, budget) != Ok(false))
+        });
+        open.each_move(piles, turn.mover, budget, &mut |step| {
+            let label = open.moves[step.rule].label_for(step.values);
             visit(Choice { label, to: Position::Piles(step.to.to_vec()), cells: vec![] })
         })?;
         Ok(())

@@ -164,3 +164,10 @@ fn a_move_may_be_typed_in_several_ways() {
         }
     }
 }
+
+#[test]
+fn a_rule_that_the_piles_rule_out_takes_no_time() {
+    let rules = "piles a, b\nmove (a - k, b) for k in 1..a if odd(k) and a >= b\nmove (a, b - 1)";
+    let moves = turn(rules, "10^30, 10^30 + 1").choices(5, &Budget::default()).unwrap();
+    assert_eq!(moves.len(), 1);
+}

@@ -130,8 +130,10 @@ impl Machine {
     pub fn spend(&mut self, steps: usize) -> Option<()> {
         self.work += steps as u64;
         if self.work >= STRIDE {
+            // Once the budget has run out, every later step fails too.
+            self.budget.check().ok()?;
             self.work = 0;
-            return self.budget.check().ok().filter(|()| self.heap.len() + self.stack.len() < ROOM);
+            return (self.heap.len() + self.stack.len() < ROOM).then_some(());
         }
         Some(())
     }

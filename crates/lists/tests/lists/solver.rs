@@ -159,3 +159,19 @@ fn a_sum_visits_only_its_components() {
     assert_eq!(solver.grundy(&bag, &Meter::new(&Budget::default())).unwrap(), Some(2));
     assert_eq!(solver.visited(), 50);
 }
+
+#[test]
+fn a_search_by_compiled_rules_stops_with_its_budget() {
+    let game =
+        Game::parse("position a: row of heaps\nmove x, y -> x - 1, y - k for k in 1..2").unwrap();
+    let position = position(&game, "[9, 9, 9, 9, 9, 9]");
+    let over = Budget::default().with_time(Duration::ZERO);
+    for compiles in [true, false] {
+        let mut solver = solver(&game);
+        solver.compile(compiles);
+        assert!(solver.fate(&position, Player::Left, &over).is_err());
+        let stopped_at = solver.visited();
+        solver.fate(&position, Player::Left, &Budget::default()).unwrap();
+        assert!(2 * stopped_at < solver.visited(), "{stopped_at} of {}", solver.visited());
+    }
+}
