@@ -71,7 +71,7 @@ fn cpp_refuses_what_is_beyond_its_range_and_python_takes_it() {
 #[test]
 #[ignore = "needs python3 and c++"]
 fn names_and_labels_stay_text() {
-    let rules = "game \"*/ ''' ??/\"\n# coding: utf-7 \\\npiles int, lambda, größe\n\
+    let rules = "game \"*/ ''' ??/\"\n# why??/ \n# coding: utf-7 \\\npiles int, lambda, größe\n\
                  move \"\u{1b}exit(1) \\ \" (int - 1, lambda, größe)\nmove (int, lambda - 1, größe - 1) # \\";
     assert_prints(&exported(rules, 0), "0 0 0\n1 0 0\n1 1 1\n2 1 5\n", "PNPN");
 }

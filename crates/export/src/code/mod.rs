@@ -302,6 +302,12 @@ impl Writer<'_> {
             + marker
             + "\n"
             + &rules(marker, self.game);
+        // In C++ a backslash at the end of a comment, or its trigraph, would take in the next line.
+        let closed = |line: &str| {
+            let goes_on = ["\\", "??/"].iter().any(|end| line.trim_end().ends_with(end));
+            format!("{line}{}\n", if goes_on { s.choose("", " //") } else { "" })
+        };
+        let head: String = head.lines().map(closed).collect();
         let body = match s.language {
             Language::Python => {
                 let body = helpers(include_str!("helpers.py"), "\n\n\n", functions);
