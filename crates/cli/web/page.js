@@ -113,6 +113,7 @@ async function readAndSolve() {
 }
 
 function solve() {
+  link.flush();
   attempt(readAndSolve);
 }
 
